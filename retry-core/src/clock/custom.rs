@@ -1,0 +1,47 @@
+//! A user's [`Timer`] as a clock.
+
+use core::time::Duration;
+
+use super::{AsyncClock, BlockingClock, Clock, HostInstant, block_on};
+use crate::{Timer, random};
+
+/// Makes a value that is no timer one error, at `timer = …`.
+#[inline]
+pub fn timer<T: Timer>(timer: &T) -> &T {
+    timer
+}
+
+impl<T: Timer> Clock for &T {
+    type Instant = T::Instant;
+
+    fn now(self) -> T::Instant {
+        T::now(self)
+    }
+
+    fn draw(self, most: u64) -> u64 {
+        random::draw_seeded(T::seed(self), most)
+    }
+}
+
+impl<T: Timer> AsyncClock for &T {
+    type Sleep = T::Sleep;
+    type Alarm = T::Sleep;
+
+    fn sleep(self, wait: Duration) -> T::Sleep {
+        T::sleep(self, wait)
+    }
+
+    fn alarm(self, _: T::Instant, limit: Duration) -> Option<T::Sleep> {
+        Some(T::sleep(self, limit))
+    }
+
+    fn to_host(self, _: T::Instant) -> HostInstant {
+        HostInstant::now()
+    }
+}
+
+impl<T: Timer> BlockingClock for &T {
+    fn block(self, wait: Duration) {
+        block_on(T::sleep(self, wait));
+    }
+}

@@ -1,0 +1,103 @@
+//! What the loop needs of time and chance, and which provider this build has for it.
+
+#![allow(missing_docs)]
+
+use core::ops::Sub;
+use core::time::Duration;
+
+mod custom;
+pub use custom::timer;
+
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+#[path = "native.rs"]
+mod host;
+#[cfg(all(feature = "wasm", target_family = "wasm", target_os = "unknown"))]
+#[path = "web.rs"]
+mod host;
+#[cfg(not(feature = "std"))]
+#[path = "bare.rs"]
+mod host;
+pub use host::*;
+
+#[cfg(all(feature = "std", not(feature = "wasm"), target_family = "wasm", target_os = "unknown"))]
+compile_error!(
+    "this target has no system clock: turn on retry-core's `wasm` feature, \
+     or turn off its default features and give each function a `timer`"
+);
+
+pub trait Clock: Copy {
+    type Instant: Copy + Sub<Output = Duration>;
+
+    fn now(self) -> Self::Instant;
+
+    /// A random number from 0 to `most`.
+    fn draw(self, most: u64) -> u64;
+}
+
+pub trait AsyncClock: Clock {
+    type Sleep: Future;
+    /// Unlike a sleep, it shares its task with a running attempt.
+    type Alarm: Future;
+
+    fn sleep(self, wait: Duration) -> Self::Sleep;
+
+    /// Rings `limit` after `now`. `None` if that is too far off to represent.
+    fn alarm(self, now: Self::Instant, limit: Duration) -> Option<Self::Alarm>;
+
+    /// `now` on the clock that nested functions share, whatever their own timers.
+    fn to_host(self, now: Self::Instant) -> HostInstant;
+}
+
+pub trait BlockingClock: Clock {
+    fn block(self, wait: Duration);
+}
+
+/// The timer of a function that names none.
+#[cfg(any(
+    feature = "tokio",
+    all(feature = "wasm", target_family = "wasm", target_os = "unknown")
+))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __default_timer {
+    () => {
+        $crate::__private::DefaultTimer
+    };
+}
+
+#[cfg(not(any(
+    feature = "tokio",
+    all(feature = "wasm", target_family = "wasm", target_os = "unknown")
+)))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __default_timer {
+    () => {
+        ::core::compile_error!(
+            "no default timer is compiled in: add `timer = …` with a `retry_core::Timer`, \
+             or turn on retry-core's `tokio` feature (`wasm` on wasm32-unknown-unknown)"
+        )
+    };
+}
+
+/// The timer of a `blocking` function that names none.
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __thread_timer {
+    () => {
+        $crate::__private::Thread
+    };
+}
+
+#[cfg(not(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __thread_timer {
+    () => {
+        ::core::compile_error!(
+            "`blocking` has no thread to put to sleep: add `timer = …` with a `retry_core::Timer`, \
+             or turn on retry-core's `std` feature on a target with threads"
+        )
+    };
+}

@@ -1,0 +1,85 @@
+//! The closure forms of a policy. They are the attribute, so there is no second loop.
+
+// A build with no default timer, on a target with no threads, has none of them.
+#![allow(unused_imports)]
+
+use core::any::type_name;
+
+use crate::expansion::{Judgement, Outcome};
+use crate::{Policy, retry};
+
+#[cfg(any(
+    feature = "tokio",
+    all(feature = "wasm", target_family = "wasm", target_os = "unknown")
+))]
+#[cfg_attr(docsrs, doc(auto_cfg = false), doc(cfg(any(feature = "tokio", feature = "wasm"))))]
+// An `async fn` would keep its arguments twice.
+#[allow(clippy::manual_async_fn)]
+impl Policy {
+    /// Awaits `operation()` until it gives `Ok` or `Some`, or the policy gives up and returns the
+    /// last outcome.
+    ///
+    /// The future cannot borrow from the closure mutably. For `&mut self`, use the attribute.
+    ///
+    /// ```
+    /// # tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(async {
+    /// # async fn query(id: u32) -> std::io::Result<u32> { Ok(id) }
+    /// let row = retry_core::Policy::new().tries(5).run(|| query(7)).await;
+    /// # assert_eq!(row.unwrap(), 7);
+    /// # });
+    /// ```
+    #[retry(crate = crate, policy = self, keep(operation), __function = type_name::<F>())]
+    pub fn run<F, Fut, R>(self, mut operation: F) -> impl Future<Output = R>
+    where
+        F: FnMut() -> Fut,
+        Fut: Future<Output = R>,
+        R: Outcome,
+    {
+        async move { operation().await }
+    }
+
+    /// Like [`run`](Self::run), but retries only the errors for which `when` gives `true` or a
+    /// [`Verdict`](crate::Verdict) to that effect.
+    #[retry(crate = crate, policy = self, when = when, keep(operation, when), __function = type_name::<F>())]
+    pub fn run_when<F, Fut, R, V>(
+        self,
+        mut operation: F,
+        mut when: impl FnMut(&R::Error) -> V,
+    ) -> impl Future<Output = R>
+    where
+        F: FnMut() -> Fut,
+        Fut: Future<Output = R>,
+        R: Outcome,
+        V: Judgement,
+    {
+        async move { operation().await }
+    }
+}
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+#[cfg_attr(docsrs, doc(auto_cfg = false), doc(cfg(feature = "std")))]
+impl Policy {
+    /// Calls `operation` until it gives `Ok` or `Some`, or the policy gives up and returns the last
+    /// outcome. The waits put the thread to sleep.
+    ///
+    /// ```
+    /// let mut replies = [None, Some(7)].into_iter();
+    /// let reply = retry_core::Policy::new().base_ms(1).run_blocking(|| replies.next()?);
+    /// assert_eq!(reply, Some(7));
+    /// ```
+    #[retry(crate = crate, blocking, policy = self, keep(operation), __function = type_name::<F>())]
+    pub fn run_blocking<F: FnMut() -> R, R: Outcome>(self, mut operation: F) -> R {
+        operation()
+    }
+
+    /// Like [`run_blocking`](Self::run_blocking), but retries only the errors for which `when`
+    /// gives `true` or a [`Verdict`](crate::Verdict) to that effect.
+    #[retry(crate = crate, blocking, policy = self, when = when, keep(operation, when), __function = type_name::<F>())]
+    pub fn run_blocking_when<F: FnMut() -> R, R: Outcome, V: Judgement>(
+        self,
+        mut operation: F,
+        mut when: impl FnMut(&R::Error) -> V,
+    ) -> R {
+        operation()
+    }
+}

@@ -1,0 +1,90 @@
+//! The one decision after a failed attempt: stop, and why, or wait this long.
+//! It reads no clock and needs no runtime.
+
+use crate::nanos::{Nanos, nanos};
+use crate::schedule::Draw;
+use crate::{Policy, Reason, Verdict};
+
+/// What a call carries from one decision to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Progress {
+    pub(crate) failures: u32,
+    /// Retries of inner functions, under `share_tries`.
+    pub(crate) inner_retries: u32,
+    pub(crate) previous_wait: Nanos,
+}
+
+impl Progress {
+    /// Retries still allowed beyond the attempt in hand. `None` if unlimited.
+    #[inline]
+    pub(crate) fn spare(&self, policy: &Policy) -> Option<u32> {
+        let used = self.failures.saturating_add(self.inner_retries);
+        Some(policy.retries()?.saturating_sub(used))
+    }
+}
+
+/// What is known when an attempt has failed.
+pub(crate) struct Facts {
+    pub(crate) verdict: Verdict,
+    /// The deadline dropped the attempt.
+    pub(crate) expired: bool,
+    pub(crate) cancelled: bool,
+    /// An enclosing `share_tries` has no retry left.
+    pub(crate) shared_tries_spent: bool,
+    pub(crate) attempt_ran: Nanos,
+    /// The longest wait that the time limits allow. `None` once one has passed.
+    pub(crate) time_left: Option<Nanos>,
+}
+
+/// What `max_elapsed` leaves for a wait. `None` once it has passed.
+#[inline]
+pub(crate) fn time_left(policy: &Policy, elapsed: Nanos) -> Option<Nanos> {
+    policy.max_elapsed.map_or(Some(Nanos::MAX), |limit| limit.get().checked_sub(elapsed))
+}
+
+#[inline]
+pub(crate) fn decide(
+    policy: &Policy,
+    progress: &mut Progress,
+    facts: &Facts,
+    mut draw: impl Draw,
+    take_token: impl FnOnce() -> bool,
+) -> Result<Nanos, Reason> {
+    if policy.reset_after.is_some_and(|healthy| facts.attempt_ran >= healthy.get()) {
+        *progress = Progress::default();
+    }
+    let spare = progress.spare(policy);
+    progress.failures = progress.failures.saturating_add(1);
+
+    if facts.expired {
+        return Err(Reason::OutOfTime);
+    }
+    if facts.verdict == Verdict::Stop {
+        return Err(Reason::Permanent);
+    }
+    if spare.is_some_and(|spare| spare == 0 || facts.shared_tries_spent) {
+        return Err(Reason::Exhausted);
+    }
+    if facts.cancelled {
+        return Err(Reason::Cancelled);
+    }
+    let time_left = facts.time_left.ok_or(Reason::OutOfTime)?;
+
+    let mut wait = policy.wait(progress.failures, progress.previous_wait, &mut draw);
+    progress.previous_wait = wait;
+    if let Verdict::After(hint) = facts.verdict {
+        let (hint, cap) = (nanos(hint), policy.cap());
+        if hint > cap && spare.is_some() {
+            return Err(Reason::WaitTooLong);
+        }
+        wait = wait.max(policy.spread_hint(hint, cap.min(time_left), &mut draw));
+    }
+    if wait > time_left {
+        return Err(Reason::OutOfTime);
+    }
+    // Last, so that a retry refused for another reason takes no token.
+    if !take_token() {
+        return Err(Reason::OverBudget);
+    }
+    Ok(wait)
+}

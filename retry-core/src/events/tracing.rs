@@ -1,0 +1,62 @@
+//! Events as `tracing` events.
+
+use core::fmt::{self, Display, Write};
+
+use tracing::field::{DebugValue, debug};
+
+use super::{Subject, function_path};
+use crate::{GiveUpInfo, RetryInfo};
+
+const TARGET: &str = "retry_core";
+
+#[inline]
+pub(super) fn retrying(subject: &Subject<'_>, retry: RetryInfo) {
+    tracing::warn!(
+        target: TARGET,
+        function = function_path(subject.function),
+        attempt = retry.attempt,
+        wait = ?retry.wait,
+        error_type = subject.error_type,
+        error = text(subject),
+        "retrying"
+    );
+}
+
+pub(super) fn recovered(function: &'static str, attempt: u32) {
+    tracing::info!(target: TARGET, function = function_path(function), attempt, "recovered");
+}
+
+pub(super) fn gave_up(subject: &Subject<'_>, info: GiveUpInfo) {
+    tracing::warn!(
+        target: TARGET,
+        function = function_path(subject.function),
+        attempt = info.attempts,
+        reason = info.reason.name(),
+        error_type = subject.error_type,
+        error = text(subject),
+        "giving up"
+    );
+}
+
+fn text<'a>(subject: &Subject<'a>) -> Option<DebugValue<Quoted<'a>>> {
+    subject.text.map(|text| debug(Quoted(text)))
+}
+
+/// Text in quotes, escaped here so that no subscriber prints a line break or a terminal control.
+struct Quoted<'a>(&'a dyn Display);
+
+impl fmt::Debug for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"")?;
+        write!(Escaping(f), "{}", self.0)?;
+        write!(f, "\"")
+    }
+}
+
+struct Escaping<'a, 'f>(&'a mut fmt::Formatter<'f>);
+
+impl Write for Escaping<'_, '_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        write!(self.0, "{}", text.escape_debug())
+    }
+}

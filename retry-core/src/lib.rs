@@ -1,0 +1,67 @@
+//! Retry a function with one attribute.
+//!
+//! ```
+//! use retry_core::retry;
+//!
+//! #[retry(tries = 4, backoff = "exp", base_ms = 3)]
+//! async fn fetch(key: &str) -> std::io::Result<Vec<u8>> {
+//!     // The whole body runs again after an error, so it must be safe to repeat.
+//!     std::fs::read(key)
+//! }
+//! ```
+//!
+//! [`retry`] lists every key. [`Policy`] is the same schedule as a value, for config files and
+//! closures.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `std` (default) | `blocking`, `share_tries`, `testing`, and jitter seeded by the system |
+//! | `tokio` (default) | the default timer |
+//! | `tracing` (default) | an event for each retry, recovery and giving up |
+//! | `metrics` | a counter of those events and a histogram of waits |
+//! | `serde` | `Policy` in config files |
+//! | `wasm` | the default timer on `wasm32-unknown-unknown` |
+//! | `anyhow`, `http`, `reqwest-0_13`, `tonic-0_14`, `sqlx-0_9` | `when = transient` for that crate's types |
+
+#![no_std]
+#![warn(missing_docs, missing_debug_implementations)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+#[cfg(target_has_atomic = "ptr")]
+mod budget;
+mod clock;
+#[cfg(feature = "std")]
+mod closure;
+mod decide;
+mod events;
+mod expansion;
+mod info;
+mod nanos;
+mod nesting;
+mod policy;
+mod random;
+mod schedule;
+#[cfg(feature = "std")]
+pub mod testing;
+mod timer;
+mod waits;
+
+#[cfg(target_has_atomic = "ptr")]
+pub use budget::Budget;
+pub use info::{GiveUpInfo, Reason, RetryInfo, TimedOut, Verdict};
+pub use policy::Policy;
+#[doc(inline)]
+pub use retry_macro::retry;
+pub use schedule::{Backoff, Jitter};
+pub use timer::Timer;
+
+/// What the attribute's expansion calls. Not part of the public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::expansion::*;
+}

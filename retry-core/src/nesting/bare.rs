@@ -1,0 +1,50 @@
+//! Without `std` there is no thread-local, so no function encloses another.
+
+use core::time::Duration;
+
+use super::Usage;
+use crate::clock::HostInstant;
+use crate::nanos::Nanos;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits;
+
+impl Limits {
+    pub(crate) fn new(_: Option<u32>, _: Option<(HostInstant, Duration)>) -> Self {
+        Self
+    }
+
+    pub(crate) fn apply<R>(&mut self, f: impl FnOnce() -> R) -> (R, Usage) {
+        (f(), Usage::default())
+    }
+}
+
+/// What a call finds around it when an attempt has failed.
+pub(crate) struct Surroundings;
+
+impl Surroundings {
+    pub(crate) fn current() -> Self {
+        Self
+    }
+
+    pub(crate) fn tries_spent(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Nanos> {
+        Some(Nanos::MAX)
+    }
+
+    pub(crate) fn draw(&self, _: u64) -> Option<u64> {
+        None
+    }
+
+    pub(crate) fn note_retry(
+        &self,
+        _: &crate::events::Subject<'_>,
+        _: crate::RetryInfo,
+        _: bool,
+    ) -> Nanos {
+        0
+    }
+}

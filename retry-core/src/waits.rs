@@ -1,0 +1,49 @@
+//! A policy's waits as an iterator.
+
+use core::time::Duration;
+
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+
+use crate::decide::{Facts, Progress, decide, time_left};
+use crate::nanos::Nanos;
+use crate::{Policy, Verdict};
+
+impl Policy {
+    /// The waits of a call whose attempts all fail at once: one fewer than `tries`, or fewer if
+    /// they would add up to more than `max_elapsed`. Each iterator draws its own jitter.
+    ///
+    /// ```
+    /// use retry_core::{Jitter, Policy};
+    ///
+    /// let policy = Policy::new().tries(4).base_ms(3).jitter(Jitter::None);
+    /// assert!(policy.waits().map(|wait| wait.as_millis()).eq([3, 6, 12]));
+    /// ```
+    #[cfg(feature = "std")]
+    pub fn waits(self) -> impl Iterator<Item = Duration> + Clone {
+        let seed = crate::nesting::Surroundings::current().draw(u64::MAX);
+        self.waits_seeded(seed.unwrap_or_else(|| crate::random::draw(u64::MAX)))
+    }
+
+    /// Like `waits`, with the jitter drawn from `seed`. Needs no `std`.
+    pub fn waits_seeded(self, seed: u64) -> impl Iterator<Item = Duration> + Clone {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let mut progress = Progress::default();
+        let mut elapsed: Nanos = 0;
+        core::iter::from_fn(move || {
+            let facts = Facts {
+                verdict: Verdict::Retry,
+                expired: false,
+                cancelled: false,
+                shared_tries_spent: false,
+                attempt_ran: 0,
+                time_left: time_left(&self, elapsed),
+            };
+            let draw = |most| rng.random_range(0..=most);
+            let wait = decide(&self, &mut progress, &facts, draw, || true).ok()?;
+            elapsed = elapsed.saturating_add(wait);
+            Some(Duration::from_nanos(wait))
+        })
+        .fuse()
+    }
+}
