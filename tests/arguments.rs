@@ -7,10 +7,10 @@ mod support;
 use std::cell::Cell;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::sync::{Arc, mpsc};
+use std::sync::{mpsc, Arc};
 
 use retry_core::retry;
-use support::{Failed, Job, send, sleep_ms};
+use support::{send, sleep_ms, Failed, Job};
 
 #[derive(Clone, Debug)]
 struct Client {

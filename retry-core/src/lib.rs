@@ -37,6 +37,8 @@ mod budget;
 mod clock;
 #[cfg(feature = "std")]
 mod closure;
+#[cfg(feature = "serde")]
+mod config;
 mod decide;
 mod events;
 mod expansion;

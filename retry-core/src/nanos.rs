@@ -18,7 +18,7 @@ pub(crate) const fn nanos(duration: Duration) -> Nanos {
 }
 
 /// A duration whose `Option` takes eight bytes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Packed(NonZeroU64);
 
 impl Packed {

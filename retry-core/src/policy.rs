@@ -111,7 +111,7 @@ impl Policy {
     /// The growth of [`Backoff::Exp`]. Below 1, or NaN, counts as 1. The default is 2.
     #[inline]
     pub const fn factor(mut self, factor: f64) -> Self {
-        let bits = factor.max(1.0).to_bits();
+        let bits = factor.max(1.0).min(f64::MAX).to_bits();
         self.factor = Some(Factor(NonZeroU64::MIN.saturating_add(bits - 1)));
         self
     }

@@ -3,6 +3,9 @@
 // Each test file uses its own part of this.
 #![allow(dead_code)]
 
+pub mod random;
+pub mod timer;
+
 use std::sync::Mutex;
 use std::time::Duration;
 

@@ -104,5 +104,5 @@ pub fn reset_after(policy: Policy, healthy: Option<Duration>) -> Policy {
 #[inline]
 pub fn deadline(policy: Policy, deadline: Option<Duration>) -> Policy {
     let limits = policy.max_elapsed.into_iter().chain(deadline.map(Packed::new));
-    Policy { max_elapsed: limits.min_by_key(|limit| limit.get()), ..policy }
+    Policy { max_elapsed: limits.min(), ..policy }
 }

@@ -1,0 +1,96 @@
+//! `testing::Scope`. A wait that was not skipped would take an hour.
+
+mod support;
+
+use std::io;
+use std::time::Duration;
+
+use retry_core::testing::{Retry, Scope};
+use retry_core::{Jitter, Policy, retry};
+use support::{Failed, Job, ms, send};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+
+const HOUR: u64 = 3_600_000;
+
+#[retry(tries = 4, base_ms = HOUR)]
+async fn slow(job: &Job) -> Result<u32, Failed> {
+    job.call()
+}
+
+fn waits(retries: &[Retry]) -> Vec<Duration> {
+    retries.iter().map(|retry| retry.wait).collect()
+}
+
+#[tokio::test]
+async fn skips_waits_around_real_io_and_returns_what_was_retried() {
+    #[retry(base_ms = HOUR, jitter = "none", timeout_ms = 60_000)]
+    async fn read(address: std::net::SocketAddr) -> io::Result<u8> {
+        TcpStream::connect(address).await?.read_u8().await
+    }
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(async move {
+        for reply in ["", "", "!"] {
+            listener.accept().await.unwrap().0.write_all(reply.as_bytes()).await.unwrap();
+        }
+    });
+    let (result, retries) = send(Scope::new().run(read(address))).await;
+    assert_eq!((result.unwrap(), waits(&retries)), (b'!', vec![ms(HOUR), ms(2 * HOUR)]));
+    assert!(retries[1].function.ends_with("_what_was_retried::read"), "{retries:?}");
+    assert_eq!(
+        (retries[1].attempt, retries[1].error_type),
+        (2, std::any::type_name::<io::Error>())
+    );
+}
+
+#[tokio::test]
+async fn the_seed_decides_the_jitter() {
+    let run = async |seed| waits(&Scope::new().seed(seed).run(slow(&Job::down())).await.1);
+    assert_eq!(run(1).await, run(1).await);
+    assert_ne!(run(1).await, run(2).await);
+    let listed =
+        |seed| Scope::new().seed(seed).run_blocking(|| Vec::from_iter(Policy::new().waits())).0;
+    assert_eq!(listed(1), listed(1));
+    assert_ne!(listed(1), listed(2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_scope_sees_and_changes_only_its_own_future() {
+    let (a, b, outside) = (Job::failing(1), Job::failing(2), Job::failing(1));
+    let ((_, in_a), (_, in_b), _) =
+        tokio::join!(Scope::new().run(slow(&a)), Scope::new().run(slow(&b)), slow(&outside));
+    assert_eq!((in_a.len(), in_b.len()), (1, 2));
+    assert!(outside.gaps()[0] >= HOUR.into() && b.gaps() == [0, 0]);
+
+    let nested = Scope::new().run(async {
+        let (_, inner) = Scope::new().run(slow(&Job::failing(2))).await;
+        slow(&Job::failing(1)).await.map(|_| inner.len())
+    });
+    let (inner, outer) = nested.await;
+    assert_eq!((inner, outer.len()), (Ok(2), 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn keep_waits_sleeps_them() {
+    let job = Job::down();
+    let (_, retries) = Scope::new().seed(3).keep_waits().run(slow(&job)).await;
+    assert_eq!(
+        job.gaps(),
+        Vec::from_iter(waits(&retries).iter().map(|wait| wait.as_nanos().div_ceil(1_000_000)))
+    );
+    assert_eq!(retries, Scope::new().seed(3).run(slow(&Job::down())).await.1);
+}
+
+#[tokio::test]
+async fn skipped_waits_count_towards_time_limits() {
+    const HOURLY: Policy = Policy::new().tries(99).base_ms(HOUR).factor(1.0).jitter(Jitter::None);
+    #[retry(policy = HOURLY, deadline_ms = 11 * HOUR / 2, on_retry = |_, _| ())]
+    async fn outer(job: &Job) -> Result<u32, Failed> {
+        HOURLY.tries(4).run(|| async { job.call() }).await
+    }
+    let job = Job::down();
+    let limited = || HOURLY.max_elapsed_ms(7 * HOUR / 2).run_blocking(|| job.call());
+    assert_eq!(Scope::new().run_blocking(limited).0, Err(Failed(4)));
+    assert_eq!(Scope::new().run(outer(&Job::down())).await.0, Err(Failed(6)));
+}

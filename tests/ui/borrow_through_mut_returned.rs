@@ -1,0 +1,8 @@
+use retry_core::retry;
+
+#[retry]
+async fn fetch(batch: &mut Vec<u8>) -> Option<&u8> {
+    batch.first()
+}
+
+fn main() {}

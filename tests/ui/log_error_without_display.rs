@@ -1,0 +1,10 @@
+use retry_core::retry;
+
+struct Opaque;
+
+#[retry(log_error)]
+async fn fetch() -> Result<(), Opaque> {
+    Ok(())
+}
+
+fn main() {}

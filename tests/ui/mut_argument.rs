@@ -1,0 +1,9 @@
+use retry_core::retry;
+
+#[retry]
+async fn fetch(mut batch: Vec<u8>) -> std::io::Result<()> {
+    batch.clear();
+    Ok(())
+}
+
+fn main() {}

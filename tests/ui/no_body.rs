@@ -1,0 +1,8 @@
+use retry_core::retry;
+
+trait Store {
+    #[retry]
+    async fn fetch(&self) -> Option<()>;
+}
+
+fn main() {}
