@@ -1,1 +1,20 @@
-//! Compiles and runs the examples in the manual.
+//! Compiles and runs the examples in the manual. Those of `platforms.md` run in `tests/platforms`.
+
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($(#[$only:meta])? $name:ident: $path:literal,)*) => {
+        $($(#[$only])? #[doc = include_str!($path)] mod $name {})*
+    };
+}
+
+pages! {
+    readme: "../README.md",
+    #[cfg(feature = "serde")]
+    config: "config.md",
+    expansion: "expansion.md",
+    migrating: "migrating.md",
+    outages: "outages.md",
+    recipes: "recipes.md",
+    testing: "testing.md",
+}

@@ -58,6 +58,7 @@ async fn a_predicate_may_return_early_and_change_an_argument() {
 }
 
 #[tokio::test(start_paused = true)]
+#[allow(clippy::diverging_sub_expression)]
 async fn a_success_reaches_no_predicate_or_hook() {
     #[retry(when = |_| panic!(), on_retry = |_, _| panic!(), give_up = |_, _| panic!())]
     async fn run(job: &Job) -> Result<u32, Failed> {
@@ -167,8 +168,8 @@ async fn the_closure_forms() {
     assert_eq!(EXACT.run_when(|| job.call_taking(0), before_the_second).await, Err(Failed(2)));
 
     let spawned = tokio::spawn(async move {
-        let hint = |_: &Box<dyn Error>| Verdict::After(ms(700));
-        let result = EXACT.run_when(|| async { Ok(job.call()?) }, hint).await;
+        let call = || async { Ok::<_, Box<dyn Error>>(job.call()?) };
+        let result = EXACT.run_when(call, |_| Verdict::After(ms(700))).await;
         (result.is_err(), job.gaps())
     });
     assert_eq!(spawned.await.unwrap(), (true, vec![100, 0, 700, 700]));

@@ -64,6 +64,7 @@ pub trait Timer {
     fn seed(&self) -> u64;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Timer + ?Sized> Timer for &T {
     type Instant = T::Instant;
     type Sleep = T::Sleep;

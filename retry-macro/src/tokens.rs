@@ -10,6 +10,10 @@ pub fn generated_at(span: Span) -> Span {
 /// `tokens`, with messages about them pointing at `span`.
 pub fn located_at(tokens: &TokenStream, span: Span) -> TokenStream {
     let relocate = |mut token: TokenTree| {
+        if let TokenTree::Group(inner) = &token {
+            token =
+                group(inner.delimiter(), inner.span(), located_at(&inner.stream(), span)).into();
+        }
         token.set_span(token.span().located_at(span));
         token
     };

@@ -4,7 +4,9 @@ use proc_macro2::{Ident, Span};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr, ExprLit, ExprParen, ExprUnary, Lit, LitStr, Result, Token, UnOp, token};
+use syn::{
+    Error, Expr, ExprLit, ExprParen, ExprPath, ExprUnary, Lit, LitStr, Result, Token, UnOp, token,
+};
 
 use crate::keys::{Key, Spelling, Unit, nearest};
 
@@ -80,7 +82,7 @@ impl Value {
                 Some(name) => Ok(Self::Names(vec![name.clone()])),
                 None => Err(wrong_type(&expr, spelling)),
             },
-            (Expr::Path(_), Key::Crate) => Ok(Self::Expr(expr.into())),
+            (Expr::Path(ExprPath { qself: None, .. }), Key::Crate) => Ok(Self::Expr(expr.into())),
             (_, Key::Attempt | Key::Crate) => Err(wrong_type(&expr, spelling)),
             (Expr::Unary(ExprUnary { op: UnOp::Neg(_), .. }), _) => Err(Error::new_spanned(
                 expr,
@@ -110,7 +112,7 @@ impl Value {
                         ));
                     }
                     (Ok(whole), _) if whole <= most => Self::Whole(whole, lit.span()),
-                    _ => return refuse(format!("`{name}` must be from 0 to {most}")),
+                    _ => return refuse(format!("`{name}` must be at most {most}")),
                 }
             }
             (Lit::Int(int), Key::Factor, _) => Self::factor(int.base10_parse()?, lit)?,

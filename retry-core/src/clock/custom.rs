@@ -5,13 +5,13 @@ use core::time::Duration;
 use super::{AsyncClock, BlockingClock, Clock, HostInstant, block_on};
 use crate::{Timer, random};
 
-/// Makes a value that is no timer one error, at `timer = …`.
+/// What this gives is a timer whatever it got, so a wrong value is one error, at `timer = …`.
 #[inline]
-pub fn timer<T: Timer>(timer: &T) -> &T {
+pub fn timer<T: Timer>(timer: &T) -> &dyn Timer<Instant = T::Instant, Sleep = T::Sleep> {
     timer
 }
 
-impl<T: Timer> Clock for &T {
+impl<T: Timer + ?Sized> Clock for &T {
     type Instant = T::Instant;
 
     fn now(self) -> T::Instant {
@@ -23,7 +23,7 @@ impl<T: Timer> Clock for &T {
     }
 }
 
-impl<T: Timer> AsyncClock for &T {
+impl<T: Timer + ?Sized> AsyncClock for &T {
     type Sleep = T::Sleep;
     type Alarm = T::Sleep;
 
@@ -40,7 +40,7 @@ impl<T: Timer> AsyncClock for &T {
     }
 }
 
-impl<T: Timer> BlockingClock for &T {
+impl<T: Timer + ?Sized> BlockingClock for &T {
     fn block(self, wait: Duration) {
         block_on(T::sleep(self, wait));
     }

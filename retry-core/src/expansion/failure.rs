@@ -92,6 +92,12 @@ impl Failure<'_> {
 }
 
 #[cfg(target_has_atomic = "ptr")]
+#[inline(always)]
+pub fn budget(budget: &Budget) -> &Budget {
+    budget
+}
+
+#[cfg(target_has_atomic = "ptr")]
 #[inline]
 pub fn earn(budget: &Budget) {
     budget.earn();

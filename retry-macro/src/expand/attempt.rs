@@ -3,8 +3,9 @@
 use proc_macro2::{Group, TokenStream};
 use quote::quote_spanned;
 use syn::Type;
+use syn::spanned::Spanned;
 
-use super::{Template, borrow, code};
+use super::{Template, code};
 use crate::keys::Key;
 use crate::tokens::{braces, generated_at, located_at};
 
@@ -40,8 +41,9 @@ impl Template<'_> {
         let typed = self.typed(&self.output, &loan.body);
         // The user's braces keep the body visible to coverage tools and to `dead_code`.
         let block = braces(self.body.span(), code!(#inside #typed));
+        let at_body = generated_at(self.body.span());
         let outcome = if self.blocking {
-            self.enclosed_call(&code!(|| #block))
+            self.enclosed_call(&quote_spanned!(at_body=> || #block))
         } else {
             let expired = self.options.has(Key::Deadline);
             let finished = expired.then(|| code!(__retry_expired = false;));
@@ -49,7 +51,7 @@ impl Template<'_> {
                 expired.then(|| code!(__retry_expired = __retry_rang == #core::Rang::Deadline;));
             let timed_out = self.fail(&self.timed_out());
             self.limited(
-                &code!(async #block),
+                &quote_spanned!(at_body=> async #block),
                 self.limit(Key::Timeout),
                 &code!(#finished),
                 &code!(#rang #timed_out),
@@ -149,18 +151,25 @@ impl Template<'_> {
 
     /// The function's outcome for `error`.
     pub(super) fn fail(&self, error: &TokenStream) -> TokenStream {
-        let (core, output) = (&self.core, &self.output);
-        code!(<#output as #core::Outcome>::fail(#error))
+        let fail = self.outcome(&code!(fail));
+        quote_spanned!(generated_at(self.output.span())=> #fail(#error))
+    }
+
+    /// A use of `Outcome`. All are located at the return type, so that a wrong one is one error.
+    fn outcome(&self, call: &TokenStream) -> TokenStream {
+        let core = &self.core;
+        located_at(&code!(#core::Outcome::#call), self.output.span())
     }
 
     /// The failure is the error.
     fn classify_error(&self) -> TokenStream {
-        let (core, output, succeed) = (&self.core, &self.output, self.succeed());
+        let (core, succeed) = (&self.core, self.succeed());
+        let split = self.outcome(&code!(split(__retry_outcome)));
         let judge = self
             .judge(Key::When, &code!(&__retry_error))
             .map(|verdict| code!(__retry_verdict = #verdict;));
         code! {
-            match <#output as #core::Outcome>::split(__retry_outcome) {
+            match #split {
                 #core::Ok(__retry_outcome) => { #succeed }
                 #core::Err(__retry_error) => { #judge __retry_error }
             }
@@ -169,11 +178,12 @@ impl Template<'_> {
 
     /// With `when_ok`, the failure is the whole outcome.
     fn classify_outcome(&self) -> TokenStream {
-        let (core, output, succeed) = (&self.core, &self.output, self.succeed());
+        let (core, succeed) = (&self.core, self.succeed());
+        let view = self.outcome(&code!(view(&__retry_outcome)));
         let when_ok = self.judge(Key::WhenOk, &code!(__retry_value));
         let when = self.judge(Key::When, &code!(__retry_error));
         code! {
-            __retry_verdict = match <#output as #core::Outcome>::view(&__retry_outcome) {
+            __retry_verdict = match #view {
                 #core::Ok(__retry_value) => match #when_ok {
                     #core::Verdict::Stop => { #succeed }
                     __retry_verdict => __retry_verdict,
@@ -186,7 +196,7 @@ impl Template<'_> {
 
     fn succeed(&self) -> TokenStream {
         let (core, name) = (&self.core, self.function_name());
-        let budget = self.options.expr(Key::Budget).map(borrow).into_iter();
+        let budget = self.budget().into_iter();
         code! {
             __retry_call.succeeded(#name);
             #(#core::earn(#budget);)*

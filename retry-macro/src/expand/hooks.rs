@@ -27,9 +27,8 @@ impl Template<'_> {
     /// The verdict of `when` or `when_ok` on `subject`.
     pub(super) fn judge(&self, key: Key, subject: &TokenStream) -> Option<TokenStream> {
         let predicate = self.options.expr(key)?;
-        let core = &self.core;
-        let call = self.call(predicate, &code!(call1), &[subject.clone()]);
-        Some(code!(#core::Judgement::verdict(#call)))
+        let call = self.call(predicate, &code!(call1), std::slice::from_ref(subject));
+        Some(self.take(&code!(Judgement::verdict), &call, predicate))
     }
 
     pub(super) fn on_retry(&self) -> Option<TokenStream> {
@@ -64,12 +63,12 @@ impl Template<'_> {
         // The deadline's alarm counts from the last reading of the clock.
         let begin = self.options.has(Key::Deadline).then(|| self.begin());
         let failed = call_off(&code!(__retry_error), code!(HookFailed));
-        let given_at_hook = quote_spanned!(generated_at(hook.span())=> __retry_given);
+        let result = located_at(&code!(#core::HookResult::result(__retry_given)), hook.span());
         Some(code! {
             let __retry_info = __retry_call.retry_info(__retry_wait);
             #begin
             let __retry_given = #given;
-            if let #core::Err(__retry_error) = #core::HookResult::result(#given_at_hook) {
+            if let #core::Err(__retry_error) = #result {
                 #failed
             }
             if let #core::Err(__retry_reason) = __retry_call.recheck(#policy, #clock, __retry_wait) {
@@ -125,9 +124,10 @@ impl Template<'_> {
         if !matches!(callee, Expr::Closure(_)) {
             return quote_spanned!(span=> (#callee)(#(#arguments),*));
         }
-        let core = located_at(&self.core, span);
+        let core = &self.core;
+        let helper = located_at(&code!(#core::#helper), span);
         let lend = self.lend_to_hook(callee, false);
-        let call = quote_spanned!(span=> #core::#helper(#(#arguments,)* #callee));
+        let call = quote_spanned!(span=> #helper(#(#arguments,)* #callee));
         if lend.is_empty() { call } else { quote_spanned!(span=> { #lend #call }) }
     }
 

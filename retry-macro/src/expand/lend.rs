@@ -12,7 +12,7 @@
 //!
 //! An argument that the code does not name is left alone, and keeps its `unused` warning.
 
-use proc_macro2::{Group, Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::{Expr, Token};
 
@@ -21,7 +21,7 @@ use super::{Template, code};
 use crate::bindings::{Binding, Kind};
 use crate::function::Function;
 use crate::keys::Key;
-use crate::tokens::{braces, generated_at, mentions, rename_self};
+use crate::tokens::{braces, generated_at, located_at, mentions, rename_self};
 
 pub(super) struct Loan {
     pub before: TokenStream,
@@ -48,7 +48,7 @@ impl Template<'_> {
                 if binding.is_part {
                     statements.extend(code!(#(#cfgs)* let mut #local = #local;));
                 } else {
-                    function.set_mutability(local, Some(Token![mut](Span::mixed_site())));
+                    function.set_mutability(local, Some(Token![mut](local.span())));
                 }
                 statements.extend(code!(#(#cfgs)* let _ = &mut #local;));
             }
@@ -71,9 +71,8 @@ impl Template<'_> {
                     own = Ident::new("__self", span);
                     loan.body = braces(loan.body.span(), rename_self(loan.body.stream(), &own));
                 }
-                loan.before.extend(
-                    quote_spanned!(span=> #(#cfgs)* let #held = #core::Clone::clone(&#local);),
-                );
+                let fresh = located_at(&code!(#core::Clone::clone(&#local)), span);
+                loan.before.extend(code!(#(#cfgs)* let #held = #fresh;));
                 loan.inside.extend(code!(#(#cfgs)* let #mutability #own = #held;));
                 continue;
             }

@@ -125,10 +125,9 @@ impl Template<'_> {
             )
         };
         if let Some(log_error) = self.options.get(Key::LogError) {
-            failure.extend(located_at(&code!(.text((#error))), log_error.name.span()));
+            failure.extend(located_at(&code!(.text(#error)), log_error.name.span()));
         }
-        if let Some(budget) = self.options.expr(Key::Budget) {
-            let budget = borrow(budget);
+        if let Some(budget) = self.budget() {
             failure.extend(code!(.budget(#budget)));
         }
         failure
@@ -185,13 +184,24 @@ impl Template<'_> {
             .then(|| code!(let __retry_pause = __retry_wait.sleep(#clock); __retry_pause.await;))
     }
 
+    fn budget(&self) -> Option<TokenStream> {
+        self.options
+            .expr(Key::Budget)
+            .map(|budget| self.take(&code!(budget), &borrow(budget), budget))
+    }
+
+    /// Passes `argument` through a function of the core that checks its type. Errors point at
+    /// `value`, and those of repeated uses become one.
+    fn take(&self, function: &TokenStream, argument: &impl ToTokens, value: &Expr) -> TokenStream {
+        let (core, span) = (&self.core, generated_at(value.span()));
+        let function = located_at(&code!(#core::#function), span);
+        quote_spanned!(span=> #function(#argument))
+    }
+
     fn clock(&self) -> TokenStream {
         let core = &self.core;
         match self.options.expr(Key::Timer) {
-            Some(timer) => {
-                let timer = borrow(timer);
-                code!(#core::timer(#timer))
-            }
+            Some(timer) => self.take(&code!(timer), &borrow(timer), timer),
             None if self.blocking => code!(#core::thread_timer!()),
             None => code!(#core::default_timer!()),
         }

@@ -4,15 +4,14 @@
 //! instead written where it is used, which comes to the same and keeps it out of the future.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote_spanned};
+use quote::format_ident;
 use syn::Expr;
-use syn::spanned::Spanned;
 
 use super::{Template, borrow, code};
 use crate::bindings::{Binding, Kind};
 use crate::keys::{Key, Unit};
 use crate::options::Setting;
-use crate::tokens::{calls, generated_at, located_at};
+use crate::tokens::{calls, generated_at};
 use crate::value::{Value, Word};
 
 impl Template<'_> {
@@ -144,10 +143,7 @@ impl Template<'_> {
             (Value::Flag | Value::Names(_) | Value::Unlimited, _) => return None,
         };
         let conversion = match (spelling.key, spelling.unit) {
-            (Key::Policy, _) => {
-                let policy = borrow(expr);
-                return Some(code!(#core::policy(#policy)));
-            }
+            (Key::Policy, _) => return Some(self.take(&code!(policy), &borrow(expr), expr)),
             (Key::Tries, _) => code!(count),
             (Key::Factor, _) => code!(factor),
             (Key::Backoff, _) => code!(backoff),
@@ -162,9 +158,7 @@ impl Template<'_> {
             }
             _ => return None,
         };
-        let span = generated_at(expr.span());
-        let conversion = located_at(&code!(#core::#conversion), span);
-        Some(quote_spanned!(span=> #conversion(#expr)))
+        Some(self.take(&conversion, expr, expr))
     }
 
     /// Whether `expr` has no effect and gives the same value throughout the call.

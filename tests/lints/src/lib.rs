@@ -19,7 +19,6 @@
     clippy::expect_used,
     clippy::panic,
     clippy::unreachable,
-    clippy::shadow_unrelated,
     clippy::let_underscore_untyped,
     clippy::let_underscore_must_use,
     clippy::allow_attributes,
