@@ -11,7 +11,8 @@ fn load(path: &Path) -> anyhow::Result<Policy> {
     let text = std::fs::read_to_string(path)?;
     // Windows editors may add a byte order mark, which serde_json refuses.
     let text = text.trim_start_matches('\u{feff}');
-    Ok(match path.extension().and_then(|extension| extension.to_str()) {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    Ok(match extension.to_str() {
         Some("toml") => toml::from_str(text)?,
         Some("json") => serde_json::from_str(text)?,
         Some("yaml" | "yml") => yaml_serde::from_str(text)?,

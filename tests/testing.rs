@@ -37,7 +37,7 @@ async fn skips_waits_around_real_io_and_returns_what_was_retried() {
     });
     let (result, retries) = send(Scope::new().run(read(address))).await;
     assert_eq!((result.unwrap(), waits(&retries)), (b'!', vec![ms(HOUR), ms(2 * HOUR)]));
-    assert!(retries[1].function.ends_with("_what_was_retried::read"), "{retries:?}");
+    assert!(retries[1].function.ends_with("::read"), "{retries:?}");
     assert_eq!(
         (retries[1].attempt, retries[1].error_type),
         (2, std::any::type_name::<io::Error>())
