@@ -183,6 +183,8 @@ fn policies_compare_and_print_by_their_fields() {
     assert_ne!(custom, Backoff::Custom(|n| ms(n.into())));
     assert_ne!(custom, Backoff::Exp);
     assert_eq!(Policy::default(), Policy::new());
-    let printed = format!("{:?}", Policy::new().base_ms(250).factor(1.5));
-    assert!(printed.contains("base: Some(250ms), factor: Some(1.5)"), "{printed}");
+    assert_eq!(
+        format!("{:?}", Policy::new().base_ms(250).factor(1.5).max_elapsed_ms(9_000)),
+        "Policy { tries: 3, backoff: Exp, base: 250ms, factor: 1.5, max_wait: 60s, jitter: Named(Spread), max_elapsed: Some(9s), reset_after: None }"
+    );
 }

@@ -19,7 +19,7 @@ impl Progress {
     #[inline]
     pub(crate) fn spare(&self, policy: &Policy) -> Option<u32> {
         let used = self.failures.saturating_add(self.inner_retries);
-        Some(policy.retries()?.saturating_sub(used))
+        (!policy.unlimited).then(|| policy.retries.saturating_sub(used))
     }
 }
 
@@ -31,18 +31,13 @@ pub(crate) struct Facts {
     pub(crate) cancelled: bool,
     /// An enclosing `share_tries` has no retry left.
     pub(crate) shared_tries_spent: bool,
-    pub(crate) attempt_ran: Nanos,
+    /// `None` if nothing needs the clock.
+    pub(crate) attempt_ran: Option<Nanos>,
     /// The longest wait that the time limits allow. `None` once one has passed.
     pub(crate) time_left: Option<Nanos>,
 }
 
-/// What `max_elapsed` leaves for a wait. `None` once it has passed.
-#[inline]
-pub(crate) fn time_left(policy: &Policy, elapsed: Nanos) -> Option<Nanos> {
-    policy.max_elapsed.map_or(Some(Nanos::MAX), |limit| limit.get().checked_sub(elapsed))
-}
-
-#[inline]
+#[inline(always)]
 pub(crate) fn decide(
     policy: &Policy,
     progress: &mut Progress,
@@ -50,7 +45,7 @@ pub(crate) fn decide(
     mut draw: impl Draw,
     take_token: impl FnOnce() -> bool,
 ) -> Result<Nanos, Reason> {
-    if policy.reset_after.is_some_and(|healthy| facts.attempt_ran >= healthy.get()) {
+    if facts.attempt_ran.is_some_and(|ran| ran >= policy.reset_after) {
         *progress = Progress::default();
     }
     let spare = progress.spare(policy);
@@ -73,7 +68,7 @@ pub(crate) fn decide(
     let mut wait = policy.wait(progress.failures, progress.previous_wait, &mut draw);
     progress.previous_wait = wait;
     if let Verdict::After(hint) = facts.verdict {
-        let (hint, cap) = (nanos(hint), policy.cap());
+        let (hint, cap) = (nanos(hint), policy.max_wait);
         if hint > cap && spare.is_some() {
             return Err(Reason::WaitTooLong);
         }

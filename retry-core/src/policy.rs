@@ -1,11 +1,12 @@
 //! The schedule as a value: its fields, builders and defaults.
 
 use core::fmt;
-use core::num::{NonZeroU32, NonZeroU64};
 use core::time::Duration;
 
-use crate::nanos::{MILLISECOND, Nanos, Packed};
+use crate::nanos::{MILLISECOND, NEVER, Nanos, nanos};
 use crate::schedule::{Backoff, Jitter, Randomness};
+
+const LEAST_DEFAULT_MAX_WAIT: Nanos = 60_000 * MILLISECOND;
 
 /// How often to try, and how long to wait in between.
 ///
@@ -22,40 +23,33 @@ use crate::schedule::{Backoff, Jitter, Randomness};
 ///
 /// assert!(DB.waits_seeded(1).eq([Duration::from_millis(5); 2]));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[must_use]
 pub struct Policy {
-    pub(crate) tries: Option<Tries>,
-    pub(crate) backoff: Option<Backoff>,
-    pub(crate) base: Option<Packed>,
-    pub(crate) factor: Option<Factor>,
-    pub(crate) max_wait: Option<Packed>,
-    pub(crate) jitter: Option<Randomness>,
-    pub(crate) max_elapsed: Option<Packed>,
-    pub(crate) reset_after: Option<Packed>,
+    // The builders fill in the defaults, so that a retry does not have to.
+    /// Counts only if not `unlimited`. As an `Option`, it would make the policy 8 bytes larger.
+    pub(crate) retries: u32,
+    pub(crate) unlimited: bool,
+    pub(crate) backoff: Backoff,
+    pub(crate) base: Nanos,
+    pub(crate) factor: f64,
+    pub(crate) max_wait: Nanos,
+    pub(crate) jitter: Randomness,
+    pub(crate) max_elapsed: Nanos,
+    pub(crate) reset_after: Nanos,
+    /// A bit for each [`Field`] that was set.
+    set: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Tries {
-    AtMost(NonZeroU32),
-    Unlimited,
-}
-
-/// An `f64` of at least 1, kept as bits so that its `Option` takes eight bytes.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Factor(NonZeroU64);
-
-impl Factor {
-    #[inline]
-    pub(crate) const fn get(self) -> f64 {
-        f64::from_bits(self.0.get())
-    }
-}
-
-impl fmt::Debug for Factor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get().fmt(f)
-    }
+/// The fields that have a default.
+#[derive(Clone, Copy)]
+pub(crate) enum Field {
+    Tries,
+    Backoff,
+    Base,
+    Factor,
+    MaxWait,
+    Jitter,
 }
 
 impl Policy {
@@ -63,43 +57,55 @@ impl Policy {
     #[inline]
     pub const fn new() -> Self {
         Self {
-            tries: None,
-            backoff: None,
-            base: None,
-            factor: None,
-            max_wait: None,
-            jitter: None,
-            max_elapsed: None,
-            reset_after: None,
+            retries: 2,
+            unlimited: false,
+            backoff: Backoff::Exp,
+            base: 100 * MILLISECOND,
+            factor: 2.0,
+            max_wait: LEAST_DEFAULT_MAX_WAIT,
+            jitter: Randomness::Named(Jitter::Spread),
+            max_elapsed: NEVER,
+            reset_after: NEVER,
+            set: 0,
         }
     }
 
     /// Attempts in all, the first included. 0 counts as 1. The default is 3.
     #[inline]
     pub const fn tries(mut self, tries: u32) -> Self {
-        self.tries = Some(Tries::AtMost(NonZeroU32::MIN.saturating_add(tries.saturating_sub(1))));
-        self
+        (self.retries, self.unlimited) = (tries.saturating_sub(1), false);
+        self.with_set(Field::Tries)
     }
 
     /// No limit on the number of attempts.
     #[inline]
     pub const fn unlimited(mut self) -> Self {
-        self.tries = Some(Tries::Unlimited);
-        self
+        (self.retries, self.unlimited) = (0, true);
+        self.with_set(Field::Tries)
     }
 
     /// How the waits grow. The default is [`Backoff::Exp`].
     #[inline]
     pub const fn backoff(mut self, backoff: Backoff) -> Self {
-        self.backoff = Some(backoff);
-        self
+        self.backoff = backoff;
+        if !self.is_set(Field::Jitter) {
+            let jitter =
+                if matches!(backoff, Backoff::Fixed) { Jitter::None } else { Jitter::Spread };
+            self.jitter = Randomness::Named(jitter);
+        }
+        self.with_set(Field::Backoff)
     }
 
     /// The first wait. The default is 100 ms.
     #[inline]
     pub const fn base(mut self, base: Duration) -> Self {
-        self.base = Some(Packed::new(base));
-        self
+        self.base = nanos(base);
+        if !self.is_set(Field::MaxWait) {
+            // `Ord::max` is not `const`.
+            self.max_wait = LEAST_DEFAULT_MAX_WAIT
+                + self.base.saturating_mul(100).saturating_sub(LEAST_DEFAULT_MAX_WAIT);
+        }
+        self.with_set(Field::Base)
     }
 
     /// [`base`](Self::base) in milliseconds.
@@ -111,17 +117,16 @@ impl Policy {
     /// The growth of [`Backoff::Exp`]. Below 1, or NaN, counts as 1. The default is 2.
     #[inline]
     pub const fn factor(mut self, factor: f64) -> Self {
-        let bits = factor.max(1.0).min(f64::MAX).to_bits();
-        self.factor = Some(Factor(NonZeroU64::MIN.saturating_add(bits - 1)));
-        self
+        self.factor = factor.max(1.0).min(f64::MAX);
+        self.with_set(Field::Factor)
     }
 
     /// No wait is longer, jitter included, even if `base` is. The default is 100 × `base`, and at
     /// least 60 s.
     #[inline]
     pub const fn max_wait(mut self, max_wait: Duration) -> Self {
-        self.max_wait = Some(Packed::new(max_wait));
-        self
+        self.max_wait = nanos(max_wait);
+        self.with_set(Field::MaxWait)
     }
 
     /// [`max_wait`](Self::max_wait) in milliseconds.
@@ -134,8 +139,8 @@ impl Policy {
     /// [`Backoff::Fixed`].
     #[inline]
     pub const fn jitter(mut self, jitter: Jitter) -> Self {
-        self.jitter = Some(Randomness::Named(jitter));
-        self
+        self.jitter = Randomness::Named(jitter);
+        self.with_set(Field::Jitter)
     }
 
     /// Instead of [`jitter`](Self::jitter): adds 0 to `ms` whole milliseconds to each wait.
@@ -143,15 +148,15 @@ impl Policy {
     #[inline]
     pub const fn jitter_ms(mut self, ms: u64) -> Self {
         let ms = if ms >> u32::BITS == 0 { ms as u32 } else { u32::MAX };
-        self.jitter = Some(Randomness::AddMs(ms));
-        self
+        self.jitter = Randomness::AddMs(ms);
+        self.with_set(Field::Jitter)
     }
 
     /// Starts no wait that would end later than this after the call began. Never interrupts an
     /// attempt.
     #[inline]
     pub const fn max_elapsed(mut self, limit: Duration) -> Self {
-        self.max_elapsed = Some(Packed::new(limit));
+        self.max_elapsed = nanos(limit);
         self
     }
 
@@ -165,7 +170,7 @@ impl Policy {
     /// backoff start afresh. Zero turns this off.
     #[inline]
     pub const fn reset_after(mut self, healthy: Duration) -> Self {
-        self.reset_after = if healthy.is_zero() { None } else { Some(Packed::new(healthy)) };
+        self.reset_after = if healthy.is_zero() { NEVER } else { nanos(healthy) };
         self
     }
 
@@ -176,52 +181,44 @@ impl Policy {
     }
 }
 
-/// The fields with their defaults filled in.
 impl Policy {
-    /// `None` if unlimited.
     #[inline]
-    pub(crate) fn retries(&self) -> Option<u32> {
-        match self.tries {
-            None => Some(2),
-            Some(Tries::AtMost(tries)) => Some(tries.get() - 1),
-            Some(Tries::Unlimited) => None,
-        }
+    const fn with_set(mut self, field: Field) -> Self {
+        self.set |= 1 << field as u8;
+        self
     }
 
     #[inline]
-    pub(crate) fn growth(&self) -> Backoff {
-        self.backoff.unwrap_or(Backoff::Exp)
-    }
-
-    #[inline]
-    pub(crate) fn first_wait(&self) -> Nanos {
-        self.base.map_or(100 * MILLISECOND, Packed::get)
-    }
-
-    #[inline]
-    pub(crate) fn multiplier(&self) -> f64 {
-        self.factor.map_or(2.0, Factor::get)
-    }
-
-    #[inline]
-    pub(crate) fn cap(&self) -> Nanos {
-        match self.max_wait {
-            Some(max_wait) => max_wait.get(),
-            None => self.first_wait().saturating_mul(100).max(60_000 * MILLISECOND),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn randomness(&self) -> Randomness {
-        match (self.jitter, self.backoff) {
-            (Some(jitter), _) => jitter,
-            (None, Some(Backoff::Fixed)) => Randomness::Named(Jitter::None),
-            (None, _) => Randomness::Named(Jitter::Spread),
-        }
+    pub(crate) const fn is_set(&self, field: Field) -> bool {
+        self.set & 1 << field as u8 != 0
     }
 
     #[inline]
     pub(crate) fn needs_clock(&self) -> bool {
-        self.max_elapsed.is_some() || self.reset_after.is_some()
+        self.max_elapsed != NEVER || self.reset_after != NEVER
+    }
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Shows the values in force, defaults included.
+impl fmt::Debug for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tries = self.retries + 1;
+        let limit = |limit| (limit != NEVER).then(|| Duration::from_nanos(limit));
+        f.debug_struct("Policy")
+            .field("tries", if self.unlimited { &"unlimited" } else { &tries })
+            .field("backoff", &self.backoff)
+            .field("base", &Duration::from_nanos(self.base))
+            .field("factor", &self.factor)
+            .field("max_wait", &Duration::from_nanos(self.max_wait))
+            .field("jitter", &self.jitter)
+            .field("max_elapsed", &limit(self.max_elapsed))
+            .field("reset_after", &limit(self.reset_after))
+            .finish()
     }
 }

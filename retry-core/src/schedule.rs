@@ -64,17 +64,17 @@ impl<F: FnMut(u64) -> u64> Draw for F {}
 
 impl Policy {
     /// The wait after attempt number `failed`, given the wait before it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wait(&self, failed: u32, previous: Nanos, draw: &mut impl Draw) -> Nanos {
-        let cap = self.cap();
+        let cap = self.max_wait;
         let wait = self.grown(failed).min(cap);
-        let (top, width) = match self.randomness() {
+        let (top, width) = match self.jitter {
             Randomness::Named(Jitter::None) => return wait,
             Randomness::Named(Jitter::Spread) => (wait.saturating_add(wait / 2).min(cap), wait / 2),
             Randomness::Named(Jitter::Full) => (wait, wait),
             Randomness::Named(Jitter::Equal) => (wait, wait / 2),
             Randomness::Named(Jitter::Decorrelated) => {
-                let base = self.first_wait();
+                let base = self.base;
                 let top = previous.max(base).saturating_mul(3).min(cap);
                 // The floor gives way only to a cap so near `base` that it would leave no range.
                 (top, top - base.min(top / 3))
@@ -90,7 +90,7 @@ impl Policy {
 
     /// A server's `hint` plus up to a tenth, as far as that stays within `ceiling`.
     pub(crate) fn spread_hint(&self, hint: Nanos, ceiling: Nanos, draw: &mut impl Draw) -> Nanos {
-        let allowed = match self.randomness() {
+        let allowed = match self.jitter {
             Randomness::Named(Jitter::None) => return hint,
             Randomness::Named(_) => Nanos::MAX,
             Randomness::AddMs(ms) => u64::from(ms) * MILLISECOND,
@@ -98,14 +98,25 @@ impl Policy {
         hint + draw(allowed.min(hint / 10).min(ceiling.saturating_sub(hint)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn grown(&self, failed: u32) -> Nanos {
-        let base = self.first_wait();
-        match self.growth() {
+        match self.backoff {
+            // The default needs no floating point.
+            Backoff::Exp if self.factor == 2.0 && failed <= u64::BITS => {
+                self.base.saturating_mul(1 << (failed - 1))
+            }
+            _ => self.grown_otherwise(failed),
+        }
+    }
+
+    #[inline(never)]
+    fn grown_otherwise(&self, failed: u32) -> Nanos {
+        let base = self.base;
+        match self.backoff {
             Backoff::Fixed => base,
             Backoff::Linear => base.saturating_mul(failed.into()),
             // The cast saturates, and makes 0 of 0 × ∞.
-            Backoff::Exp => (base as f64 * power(self.multiplier(), failed - 1) + 0.5) as Nanos,
+            Backoff::Exp => (base as f64 * power(self.factor, failed - 1) + 0.5) as Nanos,
             Backoff::Fib => base.saturating_mul(fibonacci(failed)),
             Backoff::Custom(wait) => nanos(wait(failed)),
         }

@@ -25,9 +25,8 @@ use std::vec::Vec;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::RetryInfo;
 use crate::events::{Subject, function_path};
-use crate::nanos::{Nanos, nanos};
+use crate::nanos::Nanos;
 use crate::nesting::Limits;
 
 /// Runs code with its waits skipped and its jitter seeded, and returns what was retried.
@@ -129,11 +128,16 @@ pub(crate) fn draw(most: u64) -> Option<u64> {
 }
 
 /// Gives how much of the wait to skip.
-pub(crate) fn record(subject: &Subject<'_>, RetryInfo { attempt, wait }: RetryInfo) -> Nanos {
+pub(crate) fn record(subject: &Subject<'_>, attempt: u32, wait: Nanos) -> Nanos {
     RECORDER.with_borrow_mut(|recorder| {
         let Some(recorder) = recorder else { return 0 };
         let (function, error_type) = (function_path(subject.function), subject.error_type);
-        recorder.retries.push(Retry { function, attempt, wait, error_type });
-        if recorder.keep_waits { 0 } else { nanos(wait) }
+        recorder.retries.push(Retry {
+            function,
+            attempt,
+            wait: Duration::from_nanos(wait),
+            error_type,
+        });
+        if recorder.keep_waits { 0 } else { wait }
     })
 }

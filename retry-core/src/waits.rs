@@ -5,8 +5,8 @@ use core::time::Duration;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::decide::{Facts, Progress, decide, time_left};
-use crate::nanos::Nanos;
+use crate::decide::{Facts, Progress, decide};
+use crate::nanos::{NEVER, Nanos};
 use crate::{Policy, Verdict};
 
 impl Policy {
@@ -36,12 +36,13 @@ impl Policy {
                 expired: false,
                 cancelled: false,
                 shared_tries_spent: false,
-                attempt_ran: 0,
-                time_left: time_left(&self, elapsed),
+                attempt_ran: None,
+                time_left: self.max_elapsed.checked_sub(elapsed),
             };
             let draw = |most| rng.random_range(0..=most);
             let wait = decide(&self, &mut progress, &facts, draw, || true).ok()?;
-            elapsed = elapsed.saturating_add(wait);
+            // With no limit, the waits may add up to more than the type holds.
+            elapsed += if self.max_elapsed == NEVER { 0 } else { wait };
             Some(Duration::from_nanos(wait))
         })
         .fuse()

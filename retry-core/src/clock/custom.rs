@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::{AsyncClock, BlockingClock, Clock, HostInstant, block_on};
+use crate::nanos::Nanos;
 use crate::{Timer, random};
 
 /// What this gives is a timer whatever it got, so a wrong value is one error, at `timer = …`.
@@ -27,8 +28,8 @@ impl<T: Timer + ?Sized> AsyncClock for &T {
     type Sleep = T::Sleep;
     type Alarm = T::Sleep;
 
-    fn sleep(self, wait: Duration) -> T::Sleep {
-        T::sleep(self, wait)
+    fn sleep(self, wait: Nanos) -> T::Sleep {
+        T::sleep(self, Duration::from_nanos(wait))
     }
 
     fn alarm(self, _: T::Instant, limit: Duration) -> Option<T::Sleep> {

@@ -1,9 +1,11 @@
 //! What the loop needs of time and chance, and which provider this build has for it.
 
-#![allow(missing_docs)]
+#![allow(missing_docs, missing_debug_implementations)]
 
 use core::ops::Sub;
 use core::time::Duration;
+
+use crate::nanos::Nanos;
 
 mod custom;
 pub use custom::timer;
@@ -39,7 +41,7 @@ pub trait AsyncClock: Clock {
     /// Unlike a sleep, it shares its task with a running attempt.
     type Alarm: Future;
 
-    fn sleep(self, wait: Duration) -> Self::Sleep;
+    fn sleep(self, wait: Nanos) -> Self::Sleep;
 
     /// Rings `limit` after `now`. `None` if that is too far off to represent.
     fn alarm(self, now: Self::Instant, limit: Duration) -> Option<Self::Alarm>;

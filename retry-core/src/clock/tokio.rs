@@ -8,6 +8,7 @@ use ::tokio::task::coop::{Unconstrained, unconstrained};
 use ::tokio::time::{Instant, Sleep, sleep, sleep_until};
 
 use crate::clock::{AsyncClock, Clock};
+use crate::nanos::Nanos;
 
 pub type HostInstant = Instant;
 
@@ -34,8 +35,8 @@ impl AsyncClock for DefaultTimer {
     type Alarm = Unconstrained<Sleep>;
 
     #[inline]
-    fn sleep(self, wait: Duration) -> Nap {
-        Nap { sleep: sleep(wait) }
+    fn sleep(self, wait: Nanos) -> Nap {
+        Nap::Due { wait }
     }
 
     #[inline]
@@ -50,11 +51,22 @@ impl AsyncClock for DefaultTimer {
 }
 
 pin_project_lite::pin_project! {
-    /// A sleep that spares tokio's second poll, which costs more than asking if it is over.
-    #[derive(Debug)]
-    pub struct Nap {
-        #[pin]
-        sleep: Sleep,
+    /// Sets its timer when first polled, so that the retried function has no code for that.
+    #[project = Projected]
+    pub enum Nap {
+        Due { wait: Nanos },
+        Set { #[pin] sleep: Sleep },
+    }
+}
+
+impl Nap {
+    #[inline(never)]
+    fn poll_timer(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        if let Self::Due { wait } = *self {
+            self.set(Self::Set { sleep: sleep(Duration::from_nanos(wait)) });
+        }
+        let Projected::Set { sleep } = self.project() else { unreachable!("it was just set") };
+        sleep.poll(cx)
     }
 }
 
@@ -63,6 +75,10 @@ impl Future for Nap {
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        if self.sleep.is_elapsed() { Poll::Ready(()) } else { self.project().sleep.poll(cx) }
+        match &*self {
+            // Cheaper than a second poll.
+            Self::Set { sleep } if sleep.is_elapsed() => Poll::Ready(()),
+            _ => self.poll_timer(cx),
+        }
     }
 }

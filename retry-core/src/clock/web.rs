@@ -6,6 +6,7 @@ use gloo_timers::future::TimeoutFuture;
 use web_time::Instant;
 
 use super::{AsyncClock, Clock};
+use crate::nanos::Nanos;
 
 pub(crate) use pollster::block_on;
 
@@ -39,8 +40,10 @@ impl AsyncClock for DefaultTimer {
     type Sleep = TimeoutFuture;
     type Alarm = TimeoutFuture;
 
-    fn sleep(self, wait: Duration) -> TimeoutFuture {
-        TimeoutFuture::new(timeout_ms(wait).unwrap_or(i32::MAX.unsigned_abs()))
+    fn sleep(self, wait: Nanos) -> TimeoutFuture {
+        TimeoutFuture::new(
+            timeout_ms(Duration::from_nanos(wait)).unwrap_or(i32::MAX.unsigned_abs()),
+        )
     }
 
     fn alarm(self, _: Instant, limit: Duration) -> Option<TimeoutFuture> {

@@ -94,9 +94,9 @@ impl<'de> Visitor<'de> for Keys {
             })?;
         }
         match (given.spelling_of("base"), given.spelling_of("max_wait")) {
-            (Some(base), Some(max_wait)) if policy.first_wait() > policy.cap() => {
+            (Some(base), Some(max_wait)) if policy.base > policy.max_wait => {
                 let (first, cap) =
-                    (Duration::from_nanos(policy.first_wait()), Duration::from_nanos(policy.cap()));
+                    (Duration::from_nanos(policy.base), Duration::from_nanos(policy.max_wait));
                 Err(Error::custom(format!("`{base}` ({first:?}) is over `{max_wait}` ({cap:?})")))
             }
             _ => Ok(policy),

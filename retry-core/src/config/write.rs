@@ -8,8 +8,8 @@ use serde::ser::{Error, Serialize, Serializer};
 
 use super::{BACKOFFS, JITTERS, UNLIMITED};
 use crate::Policy;
-use crate::nanos::Packed;
-use crate::policy::Tries;
+use crate::nanos::{NEVER, Nanos};
+use crate::policy::Field;
 use crate::schedule::Randomness;
 
 enum Value {
@@ -19,8 +19,8 @@ enum Value {
 }
 
 impl Value {
-    fn duration(duration: Packed) -> Self {
-        Self::Text(humantime::format_duration(Duration::from_nanos(duration.get())).to_string())
+    fn duration(duration: Nanos) -> Self {
+        Self::Text(humantime::format_duration(Duration::from_nanos(duration)).to_string())
     }
 
     fn name<T: PartialEq>(value: &T, names: &[(&str, T)]) -> Option<Self> {
@@ -41,31 +41,30 @@ impl Serialize for Value {
 /// Writes the keys that were set. A policy with [`Backoff::Custom`](crate::Backoff::Custom) is an error.
 impl Serialize for Policy {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let custom = || Error::custom("`backoff` is a custom function, which cannot be serialised");
-        let backoff = self
-            .backoff
-            .map(|backoff| Value::name(&backoff, BACKOFFS).ok_or_else(custom))
-            .transpose()?;
-        let tries = self.tries.map(|tries| match tries {
-            Tries::AtMost(tries) => Value::Whole(tries.get()),
-            Tries::Unlimited => Value::Text(UNLIMITED.into()),
-        });
-        // `max_wait` wins over `base`, but a file in which it has to is refused.
-        let base = self.base.map(|base| self.max_wait.map_or(base, |max_wait| base.min(max_wait)));
-        let jitter = match self.jitter {
-            Some(Randomness::AddMs(ms)) => ("jitter_ms", Some(Value::Whole(ms))),
-            Some(Randomness::Named(jitter)) => ("jitter", Value::name(&jitter, JITTERS)),
-            None => ("jitter", None),
+        let if_set = |field, value| self.is_set(field).then_some(value);
+        let limit = |limit| (limit != NEVER).then(|| Value::duration(limit));
+        let tries = if self.unlimited {
+            Value::Text(UNLIMITED.into())
+        } else {
+            Value::Whole(self.retries + 1)
+        };
+        let backoff = Value::name(&self.backoff, BACKOFFS).ok_or_else(|| {
+            Error::custom("`backoff` is a custom function, which cannot be serialised")
+        })?;
+        let (jitter_key, jitter) = match self.jitter {
+            Randomness::AddMs(ms) => ("jitter_ms", Some(Value::Whole(ms))),
+            Randomness::Named(jitter) => ("jitter", Value::name(&jitter, JITTERS)),
         };
         let fields = [
-            ("tries", tries),
-            ("backoff", backoff),
-            ("base", base.map(Value::duration)),
-            ("factor", self.factor.map(|factor| Value::Number(factor.get()))),
-            ("max_wait", self.max_wait.map(Value::duration)),
-            jitter,
-            ("max_elapsed", self.max_elapsed.map(Value::duration)),
-            ("reset_after", self.reset_after.map(Value::duration)),
+            ("tries", if_set(Field::Tries, tries)),
+            ("backoff", if_set(Field::Backoff, backoff)),
+            // `max_wait` wins over `base`, but a file in which it has to is refused.
+            ("base", if_set(Field::Base, Value::duration(self.base.min(self.max_wait)))),
+            ("factor", if_set(Field::Factor, Value::Number(self.factor))),
+            ("max_wait", if_set(Field::MaxWait, Value::duration(self.max_wait))),
+            (jitter_key, jitter.filter(|_| self.is_set(Field::Jitter))),
+            ("max_elapsed", limit(self.max_elapsed)),
+            ("reset_after", limit(self.reset_after)),
         ];
         // Some formats need the length first.
         let set: Vec<_> =

@@ -5,7 +5,8 @@
 
 use core::fmt::Display;
 
-use crate::{GiveUpInfo, RetryInfo};
+use crate::GiveUpInfo;
+use crate::nanos::Nanos;
 
 #[cfg(feature = "metrics")]
 mod metrics;
@@ -27,16 +28,15 @@ pub(crate) fn function_path(closure: &'static str) -> &'static str {
     closure.trim_end_matches("::{{closure}}")
 }
 
-#[inline]
-pub(crate) fn retrying(subject: &Subject<'_>, retry: RetryInfo) {
+#[inline(always)]
+pub(crate) fn retrying(subject: &Subject<'_>, attempt: u32, wait: Nanos) {
     #[cfg(feature = "tracing")]
-    tracing::retrying(subject, retry);
+    tracing::retrying(subject, attempt, wait);
     #[cfg(feature = "metrics")]
-    metrics::retrying(function_path(subject.function), retry.wait);
+    metrics::retrying(function_path(subject.function), wait);
 }
 
-#[cold]
-#[inline(never)]
+#[inline]
 pub(crate) fn recovered(function: &'static str, attempt: u32) {
     #[cfg(feature = "tracing")]
     tracing::recovered(function, attempt);
@@ -44,6 +44,7 @@ pub(crate) fn recovered(function: &'static str, attempt: u32) {
     metrics::count(function_path(function), "recovered");
 }
 
+#[cold]
 pub(crate) fn gave_up(subject: &Subject<'_>, info: GiveUpInfo) {
     #[cfg(feature = "tracing")]
     tracing::gave_up(subject, info);

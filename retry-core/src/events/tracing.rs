@@ -1,27 +1,30 @@
 //! Events as `tracing` events.
 
 use core::fmt::{self, Display, Write};
+use core::time::Duration;
 
 use tracing::field::{DebugValue, debug};
 
 use super::{Subject, function_path};
-use crate::{GiveUpInfo, RetryInfo};
+use crate::GiveUpInfo;
+use crate::nanos::Nanos;
 
 const TARGET: &str = "retry_core";
 
-#[inline]
-pub(super) fn retrying(subject: &Subject<'_>, retry: RetryInfo) {
+#[inline(always)]
+pub(super) fn retrying(subject: &Subject<'_>, attempt: u32, wait: Nanos) {
     tracing::warn!(
         target: TARGET,
         function = function_path(subject.function),
-        attempt = retry.attempt,
-        wait = ?retry.wait,
+        attempt,
+        wait = ?Duration::from_nanos(wait),
         error_type = subject.error_type,
         error = text(subject),
         "retrying"
     );
 }
 
+#[inline]
 pub(super) fn recovered(function: &'static str, attempt: u32) {
     tracing::info!(target: TARGET, function = function_path(function), attempt, "recovered");
 }

@@ -6,7 +6,7 @@ use core::time::Duration;
 use super::Failure;
 use super::wait::Wait;
 use crate::clock::Clock;
-use crate::decide::{Facts, Progress, decide, time_left};
+use crate::decide::{Facts, Progress, decide};
 use crate::nanos::{Nanos, nanos};
 use crate::nesting::Surroundings;
 use crate::{GiveUpInfo, Policy, Reason, RetryInfo, events};
@@ -88,10 +88,16 @@ impl<M> Call<M> {
     }
 
     #[inline(always)]
-    pub fn succeeded(&self, function: &'static str) {
-        if self.failures != 0 {
-            events::recovered(function, self.attempt());
+    pub fn succeeded<R>(&self, function: &'static str, outcome: R) -> R {
+        /// The outcome passes through, so that the caller saves no register for it.
+        #[cold]
+        #[inline(never)]
+        fn recovered<R>(outcome: R, function: &'static str, failures: u32) -> R {
+            events::recovered(function, failures.saturating_add(1));
+            core::hint::black_box(outcome)
         }
+
+        if self.failures == 0 { outcome } else { recovered(outcome, function, self.failures) }
     }
 
     /// Out of line, so that all functions share one copy and the path of success stays short.
@@ -105,7 +111,37 @@ impl<M> Call<M> {
     where
         M: Memory<C::Instant>,
     {
-        let around = Surroundings::current();
+        if Surroundings::exist() || !failure.is_plain() {
+            return self.failed_otherwise(policy, clock, failure);
+        }
+        // The same step, less what the compiler now knows cannot apply.
+        self.step(policy, clock, failure, Surroundings::NONE)
+    }
+
+    #[inline(never)]
+    fn failed_otherwise<C: Clock>(
+        &mut self,
+        policy: &Policy,
+        clock: C,
+        failure: &Failure<'_>,
+    ) -> Result<Wait, GiveUpInfo>
+    where
+        M: Memory<C::Instant>,
+    {
+        self.step(policy, clock, failure, Surroundings::current())
+    }
+
+    #[inline(always)]
+    fn step<C: Clock>(
+        &mut self,
+        policy: &Policy,
+        clock: C,
+        failure: &Failure<'_>,
+        around: Surroundings,
+    ) -> Result<Wait, GiveUpInfo>
+    where
+        M: Memory<C::Instant>,
+    {
         let (attempt_ran, time_left) = self.times(policy, clock, &around);
         let facts = Facts {
             verdict: failure.verdict,
@@ -133,9 +169,8 @@ impl<M> Call<M> {
             info
         })?;
 
-        let retry = RetryInfo { attempt: self.failures, wait: Duration::from_nanos(wait) };
-        events::retrying(&failure.subject, retry);
-        let skipped = around.note_retry(&failure.subject, retry, policy.retries().is_some());
+        events::retrying(&failure.subject, self.failures, wait);
+        let skipped = around.note_retry(&failure.subject, self.failures, wait, !policy.unlimited);
         if let Some(history) = self.memory.history() {
             history.earlier = history.earlier.saturating_add(skipped);
             history.previous_wait = progress.previous_wait;
@@ -174,16 +209,17 @@ impl<M> Call<M> {
         policy: &Policy,
         clock: C,
         around: &Surroundings,
-    ) -> (Nanos, Option<Nanos>)
+    ) -> (Option<Nanos>, Option<Nanos>)
     where
         M: Memory<C::Instant>,
     {
         match self.memory.history() {
             Some(&mut History { began: Some(began), earlier, .. }) => {
                 let ran = nanos(clock.now() - began);
-                (ran, time_left(policy, earlier.saturating_add(ran)).min(around.time_left()))
+                let left = policy.max_elapsed.checked_sub(earlier.saturating_add(ran));
+                (Some(ran), left.min(around.time_left()))
             }
-            _ => (0, around.time_left()),
+            _ => (None, around.time_left()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::nanos::Packed;
+use crate::nanos::{NEVER, nanos};
 use crate::{Backoff, Jitter, Policy};
 
 #[diagnostic::on_unimplemented(
@@ -92,7 +92,7 @@ pub fn policy(policy: &Policy) -> &Policy {
 
 #[inline]
 pub fn max_elapsed(policy: Policy, limit: Option<Duration>) -> Policy {
-    Policy { max_elapsed: limit.map(Packed::new), ..policy }
+    policy.max_elapsed(limit.unwrap_or(Duration::MAX))
 }
 
 #[inline]
@@ -102,7 +102,7 @@ pub fn reset_after(policy: Policy, healthy: Option<Duration>) -> Policy {
 
 /// A deadline is also a `max_elapsed`, and the earlier one wins.
 #[inline]
-pub fn deadline(policy: Policy, deadline: Option<Duration>) -> Policy {
-    let limits = policy.max_elapsed.into_iter().chain(deadline.map(Packed::new));
-    Policy { max_elapsed: limits.min(), ..policy }
+pub fn deadline(mut policy: Policy, deadline: Option<Duration>) -> Policy {
+    policy.max_elapsed = policy.max_elapsed.min(deadline.map_or(NEVER, nanos));
+    policy
 }

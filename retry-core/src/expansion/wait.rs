@@ -18,8 +18,8 @@ impl Wait {
     #[inline]
     pub fn sleep<C: AsyncClock>(self, clock: C) -> Pause<C::Sleep> {
         match self.slept {
-            0 => Pause::Yield { yielded: false },
-            wait => Pause::Sleep { sleep: clock.sleep(Duration::from_nanos(wait)) },
+            0 => Pause::Yield,
+            wait => Pause::Sleep { sleep: clock.sleep(wait) },
         }
     }
 
@@ -35,7 +35,8 @@ pin_project_lite::pin_project! {
     /// A zero wait sets no timer, which would round it up, but still lets other tasks run.
     #[project = Projected]
     pub enum Pause<S> {
-        Yield { yielded: bool },
+        Yield,
+        Yielded,
         Sleep { #[pin] sleep: S },
     }
 }
@@ -44,12 +45,12 @@ impl<S: Future> Future for Pause<S> {
     type Output = ();
 
     #[inline]
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        match self.project() {
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        match self.as_mut().project() {
             Projected::Sleep { sleep } => sleep.poll(cx).map(drop),
-            Projected::Yield { yielded: true } => Poll::Ready(()),
-            Projected::Yield { yielded } => {
-                *yielded = true;
+            Projected::Yielded => Poll::Ready(()),
+            Projected::Yield => {
+                self.set(Self::Yielded);
                 cx.waker().wake_by_ref();
                 Poll::Pending
             }

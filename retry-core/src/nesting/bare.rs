@@ -23,6 +23,12 @@ impl Limits {
 pub(crate) struct Surroundings;
 
 impl Surroundings {
+    pub(crate) const NONE: Self = Self;
+
+    pub(crate) fn exist() -> bool {
+        false
+    }
+
     pub(crate) fn current() -> Self {
         Self
     }
@@ -42,7 +48,8 @@ impl Surroundings {
     pub(crate) fn note_retry(
         &self,
         _: &crate::events::Subject<'_>,
-        _: crate::RetryInfo,
+        _: u32,
+        _: Nanos,
         _: bool,
     ) -> Nanos {
         0

@@ -8,7 +8,7 @@ use super::Usage;
 use crate::clock::HostInstant;
 use crate::events::Subject;
 use crate::nanos::{Nanos, nanos};
-use crate::{RetryInfo, testing};
+use crate::testing;
 
 /// The tightest limits of all enclosing functions.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +107,13 @@ fn charge(used: Usage) {
 pub(crate) struct Surroundings(Option<Limits>);
 
 impl Surroundings {
+    pub(crate) const NONE: Self = Self(None);
+
+    #[inline(always)]
+    pub(crate) fn exist() -> bool {
+        CURRENT.get().is_some()
+    }
+
     #[inline]
     pub(crate) fn current() -> Self {
         Self(CURRENT.get().map(|(limits, _)| limits))
@@ -135,11 +142,12 @@ impl Surroundings {
     pub(crate) fn note_retry(
         &self,
         subject: &Subject<'_>,
-        retry: RetryInfo,
+        attempt: u32,
+        wait: Nanos,
         counts: bool,
     ) -> Nanos {
         let Some(limits) = self.0 else { return 0 };
-        let skipped = if limits.in_test { testing::record(subject, retry) } else { 0 };
+        let skipped = if limits.in_test { testing::record(subject, attempt, wait) } else { 0 };
         charge(Usage { retries: counts.into(), skipped });
         skipped
     }

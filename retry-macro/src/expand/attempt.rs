@@ -198,9 +198,8 @@ impl Template<'_> {
         let (core, name) = (&self.core, self.function_name());
         let budget = self.budget().into_iter();
         code! {
-            __retry_call.succeeded(#name);
             #(#core::earn(#budget);)*
-            return __retry_outcome;
+            return __retry_call.succeeded(#name, __retry_outcome);
         }
     }
 }
