@@ -1,0 +1,18 @@
+//! The functions whose calls are counted and timed.
+
+pub mod contenders;
+pub mod function;
+
+use anyhow::{Context, Result};
+
+use crate::measure::harness::Case;
+
+pub fn all() -> Vec<Case> {
+    let contenders = contenders::all().into_iter();
+    contenders.flat_map(|contender| [contender.tiny, contender.kilobyte]).collect()
+}
+
+pub fn find<'a>(cases: &'a [Case], name: &str) -> Result<&'a Case> {
+    let found = cases.iter().find(|case| case.name == name);
+    found.with_context(|| format!("there is no case `{name}`; `list` prints the names"))
+}

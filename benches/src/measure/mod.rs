@@ -1,0 +1,6 @@
+//! The instruments.
+
+pub mod callgrind;
+pub mod harness;
+pub mod heap;
+pub mod wall;
