@@ -3,12 +3,16 @@
 use std::future::poll_fn;
 use std::hint::black_box;
 use std::io;
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::task::Poll;
 
 use crate::settings::Settings;
 
 pub type Outcome = io::Result<u64>;
+
+/// Never filled: the cost of that depends on its alignment, which would differ by contender.
+type Buffer<const BYTES: usize> = MaybeUninit<[u8; BYTES]>;
 
 /// Fails a set number of times, then succeeds.
 ///
@@ -74,7 +78,7 @@ pub fn tiny_blocking(job: &Job) -> Outcome {
 }
 
 pub async fn kilobyte(job: &Job) -> Outcome {
-    let mut buffer = [0_u8; 1024];
+    let mut buffer = Buffer::<1024>::uninit();
     black_box(&mut buffer);
     job.suspend().await;
     black_box(&buffer);
@@ -82,7 +86,7 @@ pub async fn kilobyte(job: &Job) -> Outcome {
 }
 
 pub async fn large(job: &Job, key: &str, payload: &[u8], id: u64, limit: usize) -> Outcome {
-    let mut buffer = [0_u8; 4096];
+    let mut buffer = Buffer::<4096>::uninit();
     black_box(&mut buffer);
     job.suspend().await;
     black_box((&buffer, key, payload, id, limit));
@@ -90,7 +94,7 @@ pub async fn large(job: &Job, key: &str, payload: &[u8], id: u64, limit: usize) 
 }
 
 pub fn large_blocking(job: &Job, key: &str, payload: &[u8], id: u64, limit: usize) -> Outcome {
-    let mut buffer = [0_u8; 4096];
+    let mut buffer = Buffer::<4096>::uninit();
     black_box((&mut buffer, key, payload, id, limit));
     job.attempt()
 }

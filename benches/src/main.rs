@@ -11,11 +11,13 @@ mod sections;
 mod settings;
 
 use anyhow::{Result, ensure};
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::filter::Filter;
 use crate::measure::callgrind;
 use crate::sections::Section;
+use crate::sections::memory::Soak;
+use crate::settings::RETRIES;
 
 #[derive(Parser)]
 #[command(about, args_conflicts_with_subcommands = true)]
@@ -37,11 +39,15 @@ enum Task {
         case: String,
         /// How many attempts of each call fail
         #[arg(long, default_value_t = 0)]
+        #[arg(value_parser = value_parser!(u32).range(..=i64::from(RETRIES)))]
         failures: u32,
     },
     /// What a child process runs under callgrind
     #[command(hide = true)]
     Count { failures: u32, cases: Vec<String> },
+    /// What a child process runs for the memory section
+    #[command(hide = true, subcommand)]
+    Soak(Soak),
 }
 
 fn main() -> Result<()> {
@@ -55,6 +61,7 @@ fn main() -> Result<()> {
         }
         Some(Task::Profile { case, failures }) => callgrind::profile(&case, failures),
         Some(Task::Count { failures, cases }) => callgrind::serve(&cases, failures),
+        Some(Task::Soak(soak)) => soak.serve(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs other programs.
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -17,4 +18,17 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 pub fn numbers(command: &mut Command) -> Result<Vec<f64>> {
     output(command)?.split_whitespace().map(|word| Ok(word.parse()?)).collect()
+}
+
+pub fn cargo_build(package: &Path, target_directory: &Path) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--manifest-path"]).arg(package.join("Cargo.toml"));
+    cargo.arg("--target-dir").arg(target_directory);
+    cargo
+}
+
+/// The one that this program was built in.
+pub fn target_directory() -> Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    Ok(program.ancestors().nth(2).context("not in a target directory")?.to_owned())
 }

@@ -11,11 +11,14 @@ use tower::retry::budget::TpsBudget;
 pub const TRIES: u32 = 4;
 pub const RETRIES: u32 = TRIES - 1;
 pub const BASE: Duration = Duration::from_millis(1);
+/// A time limit that is never reached.
+pub const LIMIT: Duration = Duration::from_secs(30);
 
 pub const POLICY: Policy = Policy::new().tries(TRIES).base(BASE);
 pub const UNJITTERED: ExponentialBuilder =
     ExponentialBuilder::new().with_max_times(RETRIES as usize).with_min_delay(BASE);
 pub const JITTERED: ExponentialBuilder = UNJITTERED.with_jitter();
+pub const THREE_TRIES: ExponentialBuilder = JITTERED.with_max_times(2);
 
 /// What an application holds at run time, out of the optimiser's sight.
 pub struct Settings {

@@ -109,7 +109,7 @@ fn jittered_builder() -> ExponentialBuilder {
 
 /// tokio-retry raises its base to a power, so its shortest doubling schedule is 2, 4, 8 ms. The
 /// harness makes every wait cost the same.
-fn doubling() -> impl Iterator<Item = Duration> {
+pub fn doubling() -> impl Iterator<Item = Duration> {
     ExponentialBackoff::from_millis(2).take(RETRIES as usize)
 }
 

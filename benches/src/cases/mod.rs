@@ -2,6 +2,7 @@
 
 pub mod contenders;
 pub mod function;
+pub mod keys;
 
 use anyhow::{Context, Result};
 
@@ -9,7 +10,9 @@ use crate::measure::harness::Case;
 
 pub fn all() -> Vec<Case> {
     let contenders = contenders::all().into_iter();
-    contenders.flat_map(|contender| [contender.tiny, contender.kilobyte]).collect()
+    let keys = keys::all().into_iter().chain([keys::baseline()]).flat_map(|row| row.cases);
+    let contenders = contenders.flat_map(|contender| [contender.tiny, contender.kilobyte]);
+    contenders.chain(keys.flat_map(|(_, cases)| [cases.tiny, cases.large])).collect()
 }
 
 pub fn find<'a>(cases: &'a [Case], name: &str) -> Result<&'a Case> {

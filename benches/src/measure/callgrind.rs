@@ -33,10 +33,11 @@ impl Costs {
 /// Runs `cases` in `program`, a build of this package, on a job that fails `failures` times.
 pub fn count(program: &Path, cases: &[&Case], failures: u32) -> Result<Costs> {
     let directory = tempfile::tempdir()?;
-    let allocations = run(program, cases, failures, directory.path())?;
+    let output = directory.path().join("dump");
+    let allocations = run(program, cases, failures, &["zero-before", "dump-after"], &output)?;
     let mut costs = HashMap::new();
     for (index, (case, allocations)) in cases.iter().zip(allocations).enumerate() {
-        let [idle, busy] = dumps(directory.path(), index).map(|dump| total(&dump));
+        let [idle, busy] = dumps(&output, index).map(|dump| total(&dump));
         let calls = f64::from(calls(case, failures));
         let cost = Cost { instructions: (busy? - idle?) / calls, allocations: allocations / calls };
         costs.insert(case.name.clone(), cost);
@@ -49,24 +50,28 @@ pub fn profile(name: &str, failures: u32) -> Result<()> {
     let all = cases::all();
     let case = cases::find(&all, name)?;
     let program = std::env::current_exe()?;
-    let directory = program.with_file_name("callgrind");
-    fs::create_dir_all(&directory)?;
-    run(&program, &[case], failures, &directory)?;
-    let [_, busy] = dumps(&directory, 0);
+    let output = program.with_file_name("callgrind.out");
+    run(&program, &[case], failures, &["toggle-collect"], &output)?;
     eprintln!("The profile of {} calls, for callgrind_annotate:", calls(case, failures));
-    println!("{}", busy.display());
+    println!("{}", output.display());
     Ok(())
 }
 
-/// Gives each case's allocations.
-fn run(program: &Path, cases: &[&Case], failures: u32, directory: &Path) -> Result<Vec<f64>> {
+/// Sets each of callgrind's `triggers` on [`counted`], and gives each case's allocations.
+fn run(
+    program: &Path,
+    cases: &[&Case],
+    failures: u32,
+    triggers: &[&str],
+    output: &Path,
+) -> Result<Vec<f64>> {
     let marker = std::any::type_name_of_val(&counted);
     let mut valgrind = Command::new("valgrind");
     valgrind
         .env("GLIBC_TUNABLES", NO_REP_INSTRUCTIONS)
         .args(["--tool=callgrind", "--quiet", "--dump-instr=yes"])
-        .args([format!("--zero-before={marker}"), format!("--dump-after={marker}")])
-        .arg(format!("--callgrind-out-file={}", directory.join("dump").display()))
+        .args(triggers.iter().map(|trigger| format!("--{trigger}={marker}")))
+        .arg(format!("--callgrind-out-file={}", output.display()))
         .arg(program)
         .args(["count", &failures.to_string()])
         .args(cases.iter().map(|case| &case.name));
@@ -102,8 +107,8 @@ fn calls(case: &Case, failures: u32) -> u32 {
     if case.is_blocking() && failures > 0 { 4 } else { 128 }
 }
 
-fn dumps(directory: &Path, case_index: usize) -> [PathBuf; 2] {
-    [1, 2].map(|part| directory.join(format!("dump.{}", 2 * case_index + part)))
+fn dumps(output: &Path, case_index: usize) -> [PathBuf; 2] {
+    [1, 2].map(|part| output.with_extension((2 * case_index + part).to_string()))
 }
 
 fn total(dump: &Path) -> Result<f64> {

@@ -37,6 +37,11 @@ impl Case {
         Self { name, future_bytes: Some(size_of::<F>()), tries: TRIES, call: Box::new(call) }
     }
 
+    pub fn blocking(name: String, function: impl Fn(&'static Job) -> Outcome + 'static) -> Self {
+        let call = move |job, _: &Executor| function(job);
+        Self { name, future_bytes: None, tries: TRIES, call: Box::new(call) }
+    }
+
     pub fn is_blocking(&self) -> bool {
         self.future_bytes.is_none()
     }

@@ -32,7 +32,8 @@ pub fn print(filter: &Filter) -> Result<()> {
         "Beside the peers",
         "What each adds to the same function without retry, for 4 tries with doubling waits. The \
          body is tiny and ready at once; the 1 KiB body suspends once. A retry is counted on the \
-         paused clock, and is mostly tokio's timer, as the hand-written loop shows.",
+         paused clock, and is mostly tokio's timer and runtime, as the hand-written loop shows. No \
+         `tracing` subscriber is set.",
     );
     print_costs(&added);
     print_targets(&added);
