@@ -24,9 +24,7 @@ pub(crate) struct Usage {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __share_tries {
-    () => {
-        true
-    };
+    () => {};
 }
 
 #[cfg(not(feature = "std"))]

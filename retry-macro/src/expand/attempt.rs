@@ -133,7 +133,6 @@ impl Template<'_> {
             return None;
         }
         let (core, policy, clock) = (&self.core, self.policy(), self.clock());
-        let shares = if shares { code!(#core::share_tries!()) } else { code!(false) };
         let deadline = match deadline {
             Some(deadline) => code!(__retry_call.host_deadline(#clock, #deadline)),
             None => code!(#core::None),

@@ -49,6 +49,7 @@ pub fn expand(mut options: Options, mut function: Function, bindings: &[Binding]
     };
     let arguments = template.prepare_arguments(&mut function);
     let values = template.evaluate_values();
+    let features = template.require_features();
     let state = template.new_call();
     let run = template.with_give_up(&template.the_loop());
     let site = (!options.has(Key::Function)).then(|| code!(let __retry_site = || ();));
@@ -56,6 +57,7 @@ pub fn expand(mut options: Options, mut function: Function, bindings: &[Binding]
         #arguments
         #values
         #site
+        #features
         #state
         #run
     })
@@ -199,12 +201,20 @@ impl Template<'_> {
     }
 
     fn clock(&self) -> TokenStream {
-        let core = &self.core;
         match self.options.expr(Key::Timer) {
             Some(timer) => self.take(&code!(timer), &borrow(timer), timer),
-            None if self.blocking => code!(#core::thread_timer!()),
-            None => code!(#core::default_timer!()),
+            None => code!(__retry_timer),
         }
+    }
+
+    /// Each of these macros is an error if its feature is off, so each is called only once.
+    fn require_features(&self) -> TokenStream {
+        let core = &self.core;
+        let default = if self.blocking { code!(thread_timer) } else { code!(default_timer) };
+        let timer =
+            (!self.options.has(Key::Timer)).then(|| code!(let __retry_timer = #core::#default!();));
+        let nesting = self.options.has(Key::ShareTries).then(|| code!(#core::share_tries!();));
+        code!(#timer #nesting)
     }
 
     /// The name of a closure's type includes the `impl` around the function, which a macro cannot see.
