@@ -14,16 +14,13 @@ mod host;
 #[cfg(all(feature = "wasm", target_family = "wasm", target_os = "unknown"))]
 #[path = "web.rs"]
 mod host;
+#[cfg(all(feature = "std", not(feature = "wasm"), target_family = "wasm", target_os = "unknown"))]
+#[path = "missing.rs"]
+mod host;
 #[cfg(not(feature = "std"))]
 #[path = "bare.rs"]
 mod host;
 pub use host::*;
-
-#[cfg(all(feature = "std", not(feature = "wasm"), target_family = "wasm", target_os = "unknown"))]
-compile_error!(
-    "this target has no system clock: turn on retry-core's `wasm` feature, \
-     or turn off its default features and give each function a `timer`"
-);
 
 pub trait Clock: Copy {
     type Instant: Copy + Sub<Output = Duration>;
