@@ -1,0 +1,10 @@
+// no default timer is compiled in: add `timer = …`
+
+use retry_core::retry;
+
+#[retry]
+async fn fetch() -> Option<u8> {
+    None
+}
+
+fn main() {}
