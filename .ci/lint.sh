@@ -1,0 +1,16 @@
+# Formatting, clippy and rustdoc, with warnings denied.
+source "$(dirname "$0")/common.sh"
+
+cargo fmt --all --check
+for features in "" --all-features; do
+    cargo clippy --locked --workspace --all-targets $features -- -D warnings
+    RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps $features
+done
+
+for package in $(git ls-files benches/Cargo.toml 'tests/platforms/*/Cargo.toml'); do
+    cargo fmt --check --manifest-path "$package"
+    # wasm.sh lints this one, for its own target.
+    [[ $package == tests/platforms/wasm/* ]] && continue
+    cargo clippy --locked --all-targets --manifest-path "$package" --target-dir "$consumer_target" \
+        -- -D warnings
+done

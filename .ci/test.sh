@@ -1,0 +1,6 @@
+# The README's test command, with a server for the tests that need PostgreSQL.
+source "$(dirname "$0")/common.sh"
+source .ci/postgres.sh
+
+cargo test --workspace --all-features
+cargo test --workspace --no-run
