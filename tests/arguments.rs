@@ -7,10 +7,10 @@ mod support;
 use std::cell::Cell;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::sync::{mpsc, Arc};
+use std::sync::{Arc, mpsc};
 
 use retry_core::retry;
-use support::{send, sleep_ms, Failed, Job};
+use support::{Failed, Job, send, sleep_ms};
 
 #[derive(Clone, Debug)]
 struct Client {

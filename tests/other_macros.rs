@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use retry_core::retry;
-use support::{send, Failed, Job};
+use support::{Failed, Job, send};
 use tracing::instrument;
 
 #[derive(Debug)]

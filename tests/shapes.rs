@@ -10,9 +10,9 @@ use std::future::Future;
 use std::io;
 use std::pin::Pin;
 
-use anyhow::{bail, Context};
+use anyhow::{Context, bail};
 use retry_core::retry;
-use support::{send, sleep_ms, Failed, Job};
+use support::{Failed, Job, send, sleep_ms};
 
 #[tokio::test(start_paused = true)]
 async fn generics_lifetimes_and_impl_trait() {
@@ -180,7 +180,7 @@ async fn functions_made_by_macro_rules_keep_their_fragments_whole() {
 async fn inner_attributes_and_the_users_own_names_are_left_alone() {
     #[allow(dead_code, non_snake_case)]
     mod shadowed {
-        use super::{retry, Failed, Job};
+        use super::{Failed, Job, retry};
 
         mod core {}
         mod std {}
