@@ -11,7 +11,7 @@ use crate::nanos::{Nanos, nanos};
 use crate::nesting::Surroundings;
 use crate::{GiveUpInfo, Policy, Reason, RetryInfo, events};
 
-/// `M` is `()` if the keys show that a count is all there is to remember, and else a [`History`].
+/// `M` is `()` if the keys show that a count is all there is to remember, and else a `History`.
 pub struct Call<M> {
     pub(super) failures: u32,
     pub(super) memory: M,
