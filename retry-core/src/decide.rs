@@ -6,8 +6,8 @@ use crate::schedule::Draw;
 use crate::{Policy, Reason, Verdict};
 
 /// What a call carries from one decision to the next.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Progress {
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
     pub(crate) failures: u32,
     /// Retries of inner functions, under `share_tries`.
     pub(crate) inner_retries: u32,
@@ -15,6 +15,8 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    pub(crate) const START: Self = Self { failures: 0, inner_retries: 0, previous_wait: 0 };
+
     /// Retries still allowed beyond the attempt in hand. `None` if unlimited.
     #[inline]
     pub(crate) fn spare(&self, policy: &Policy) -> Option<u32> {
@@ -46,7 +48,7 @@ pub(crate) fn decide(
     take_token: impl FnOnce() -> bool,
 ) -> Result<Nanos, Reason> {
     if facts.attempt_ran.is_some_and(|ran| ran >= policy.reset_after) {
-        *progress = Progress::default();
+        *progress = Progress::START;
     }
     let spare = progress.spare(policy);
     progress.failures = progress.failures.saturating_add(1);
@@ -54,7 +56,7 @@ pub(crate) fn decide(
     if facts.expired {
         return Err(Reason::OutOfTime);
     }
-    if facts.verdict == Verdict::Stop {
+    if matches!(facts.verdict, Verdict::Stop) {
         return Err(Reason::Permanent);
     }
     if spare.is_some_and(|spare| spare == 0 || facts.shared_tries_spent) {

@@ -2,18 +2,25 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use rand::SeedableRng;
+use rand::distr::uniform::{UniformInt, UniformSampler};
 use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
+
+/// `random_range(0..=most)`, by the entry that the compiler inlines.
+#[inline(always)]
+pub(crate) fn up_to(most: u64, rng: &mut SmallRng) -> u64 {
+    UniformInt::<u64>::sample_single_inclusive(0, most, rng).expect("the range holds 0")
+}
 
 /// A number from 0 to `most`, from a generator that the system seeds once a thread.
 #[cfg(feature = "std")]
-#[inline]
+#[inline(always)]
 pub(crate) fn draw(most: u64) -> u64 {
     use core::cell::RefCell;
     std::thread_local! {
         static RNG: RefCell<SmallRng> = RefCell::new(SmallRng::seed_from_u64(crate::clock::entropy()));
     }
-    RNG.with_borrow_mut(|rng| rng.random_range(0..=most))
+    RNG.with_borrow_mut(|rng| up_to(most, rng))
 }
 
 /// A number from 0 to `most` that depends on `seed`, and differs from draw to draw.
@@ -22,7 +29,6 @@ pub(crate) fn draw_seeded(seed: u64, most: u64) -> u64 {
     // Some targets have no `fetch_add`. A lost update only repeats one draw.
     let count = DRAWS.load(Relaxed);
     DRAWS.store(count.wrapping_add(1), Relaxed);
-    // Scrambled first, so that neighbouring serial numbers do not share a shifted sequence.
-    let stream: u64 = SmallRng::seed_from_u64(seed).random();
-    SmallRng::seed_from_u64(stream.wrapping_add(count.into())).random_range(0..=most)
+    // In the high half, so that neighbouring serial numbers do not share a shifted sequence.
+    up_to(most, &mut SmallRng::seed_from_u64(seed ^ (u64::from(count) << 32)))
 }

@@ -22,12 +22,13 @@ use core::pin::pin;
 use core::time::Duration;
 use std::vec::Vec;
 
+use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
 
 use crate::events::{Subject, function_path};
 use crate::nanos::Nanos;
 use crate::nesting::Limits;
+use crate::random::up_to;
 
 /// Runs code with its waits skipped and its jitter seeded, and returns what was retried.
 ///
@@ -124,7 +125,7 @@ fn retries(recorder: Option<Recorder>) -> Vec<Retry> {
 }
 
 pub(crate) fn draw(most: u64) -> Option<u64> {
-    RECORDER.with_borrow_mut(|recorder| Some(recorder.as_mut()?.rng.random_range(0..=most)))
+    RECORDER.with_borrow_mut(|recorder| Some(up_to(most, &mut recorder.as_mut()?.rng)))
 }
 
 /// Gives how much of the wait to skip.

@@ -2,11 +2,12 @@
 
 use core::time::Duration;
 
+use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
 
 use crate::decide::{Facts, Progress, decide};
 use crate::nanos::{NEVER, Nanos};
+use crate::random::up_to;
 use crate::{Policy, Verdict};
 
 impl Policy {
@@ -28,7 +29,7 @@ impl Policy {
     /// Like `waits`, with the jitter drawn from `seed`. Needs no `std`.
     pub fn waits_seeded(self, seed: u64) -> impl Iterator<Item = Duration> + Clone {
         let mut rng = SmallRng::seed_from_u64(seed);
-        let mut progress = Progress::default();
+        let mut progress = Progress::START;
         let mut elapsed: Nanos = 0;
         core::iter::from_fn(move || {
             let facts = Facts {
@@ -39,7 +40,7 @@ impl Policy {
                 attempt_ran: None,
                 time_left: self.max_elapsed.checked_sub(elapsed),
             };
-            let draw = |most| rng.random_range(0..=most);
+            let draw = |most| up_to(most, &mut rng);
             let wait = decide(&self, &mut progress, &facts, draw, || true).ok()?;
             // With no limit, the waits may add up to more than the type holds.
             elapsed += if self.max_elapsed == NEVER { 0 } else { wait };

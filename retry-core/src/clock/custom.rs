@@ -1,7 +1,10 @@
 //! A user's [`Timer`] as a clock.
 
+use core::pin::pin;
+use core::task::{Context, Waker};
 use core::time::Duration;
 
+use super::pause::Pause;
 use super::{AsyncClock, BlockingClock, Clock, HostInstant, block_on};
 use crate::nanos::Nanos;
 use crate::{Timer, random};
@@ -25,24 +28,28 @@ impl<T: Timer + ?Sized> Clock for &T {
 }
 
 impl<T: Timer + ?Sized> AsyncClock for &T {
-    type Sleep = T::Sleep;
+    type Sleep = Pause<T::Sleep>;
     type Alarm = T::Sleep;
 
-    fn sleep(self, wait: Nanos) -> T::Sleep {
-        T::sleep(self, Duration::from_nanos(wait))
+    fn sleep(self, wait: Nanos) -> Self::Sleep {
+        Pause::new(wait, |wait| T::sleep(self, wait))
     }
 
-    fn alarm(self, _: T::Instant, limit: Duration) -> Option<T::Sleep> {
-        Some(T::sleep(self, limit))
+    fn alarm(self, from: T::Instant, limit: Duration) -> Option<T::Sleep> {
+        Some(T::sleep(self, self.left(from, limit)))
     }
 
-    fn to_host(self, _: T::Instant) -> HostInstant {
-        HostInstant::now()
+    fn to_host(self, from: T::Instant, limit: Duration) -> (HostInstant, Duration) {
+        (HostInstant::now(), self.left(from, limit))
     }
 }
 
 impl<T: Timer + ?Sized> BlockingClock for &T {
     fn block(self, wait: Duration) {
-        block_on(T::sleep(self, wait));
+        let mut sleep = pin!(T::sleep(self, wait));
+        // A timer that has blocked by itself is spared the waker, which `block_on` allocates.
+        if sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            block_on(sleep);
+        }
     }
 }

@@ -8,6 +8,7 @@ use core::time::Duration;
 use crate::nanos::Nanos;
 
 mod custom;
+mod pause;
 pub use custom::timer;
 
 #[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
@@ -31,6 +32,11 @@ pub trait Clock: Copy {
 
     /// A random number from 0 to `most`.
     fn draw(self, most: u64) -> u64;
+
+    /// What is left of a `limit` that began at `from`.
+    fn left(self, from: Self::Instant, limit: Duration) -> Duration {
+        limit.saturating_sub(self.now() - from)
+    }
 }
 
 pub trait AsyncClock: Clock {
@@ -38,13 +44,14 @@ pub trait AsyncClock: Clock {
     /// Unlike a sleep, it shares its task with a running attempt.
     type Alarm: Future;
 
+    /// A zero wait sets no timer, which would round it up, but yields to other tasks once.
     fn sleep(self, wait: Nanos) -> Self::Sleep;
 
-    /// Rings `limit` after `now`. `None` if that is too far off to represent.
-    fn alarm(self, now: Self::Instant, limit: Duration) -> Option<Self::Alarm>;
+    /// Rings `limit` after `from`, which may be past. `None` if that is too far off to represent.
+    fn alarm(self, from: Self::Instant, limit: Duration) -> Option<Self::Alarm>;
 
-    /// `now` on the clock that nested functions share, whatever their own timers.
-    fn to_host(self, now: Self::Instant) -> HostInstant;
+    /// The same limit on the clock that nested functions share, whatever their own timers.
+    fn to_host(self, from: Self::Instant, limit: Duration) -> (HostInstant, Duration);
 }
 
 pub trait BlockingClock: Clock {

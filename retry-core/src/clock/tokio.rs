@@ -32,29 +32,32 @@ impl Clock for DefaultTimer {
 impl AsyncClock for DefaultTimer {
     type Sleep = Nap;
     // An attempt that uses up the task's cooperative budget would keep a plain sleep pending.
-    type Alarm = Unconstrained<Sleep>;
+    type Alarm = Unconstrained<Nap>;
 
     #[inline]
     fn sleep(self, wait: Nanos) -> Nap {
-        Nap::Due { wait }
+        Nap::After { wait }
     }
 
     #[inline]
-    fn alarm(self, now: Instant, limit: Duration) -> Option<Self::Alarm> {
-        Some(unconstrained(sleep_until(now.checked_add(limit)?)))
+    fn alarm(self, from: Instant, limit: Duration) -> Option<Self::Alarm> {
+        Some(unconstrained(Nap::At { end: from.checked_add(limit)? }))
     }
 
     #[inline]
-    fn to_host(self, now: Instant) -> Instant {
-        now
+    fn to_host(self, from: Instant, limit: Duration) -> (Instant, Duration) {
+        (from, limit)
     }
 }
 
 pin_project_lite::pin_project! {
-    /// Sets its timer when first polled, so that the retried function has no code for that.
+    /// Makes its `Sleep` when first polled. The retried function then has no code for that, and an
+    /// attempt that is ready at once needs none.
     #[project = Projected]
     pub enum Nap {
-        Due { wait: Nanos },
+        After { wait: Nanos },
+        At { end: Instant },
+        Yielded,
         Set { #[pin] sleep: Sleep },
     }
 }
@@ -62,8 +65,18 @@ pin_project_lite::pin_project! {
 impl Nap {
     #[inline(never)]
     fn poll_timer(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        if let Self::Due { wait } = *self {
-            self.set(Self::Set { sleep: sleep(Duration::from_nanos(wait)) });
+        match *self {
+            Self::After { wait: 0 } => {
+                self.set(Self::Yielded);
+                cx.waker().wake_by_ref();
+                return Poll::Pending;
+            }
+            Self::Yielded => return Poll::Ready(()),
+            Self::After { wait } => {
+                self.set(Self::Set { sleep: sleep(Duration::from_nanos(wait)) })
+            }
+            Self::At { end } => self.set(Self::Set { sleep: sleep_until(end) }),
+            Self::Set { .. } => {}
         }
         let Projected::Set { sleep } = self.project() else { unreachable!("it was just set") };
         sleep.poll(cx)
@@ -73,7 +86,7 @@ impl Nap {
 impl Future for Nap {
     type Output = ();
 
-    #[inline]
+    #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         match &*self {
             // Cheaper than a second poll.

@@ -5,6 +5,7 @@ use core::time::Duration;
 use gloo_timers::future::TimeoutFuture;
 use web_time::Instant;
 
+use super::pause::Pause;
 use super::{AsyncClock, Clock};
 use crate::nanos::Nanos;
 
@@ -37,20 +38,20 @@ fn timeout_ms(wait: Duration) -> Option<u32> {
 }
 
 impl AsyncClock for DefaultTimer {
-    type Sleep = TimeoutFuture;
+    type Sleep = Pause<TimeoutFuture>;
     type Alarm = TimeoutFuture;
 
-    fn sleep(self, wait: Nanos) -> TimeoutFuture {
-        TimeoutFuture::new(
-            timeout_ms(Duration::from_nanos(wait)).unwrap_or(i32::MAX.unsigned_abs()),
-        )
+    fn sleep(self, wait: Nanos) -> Self::Sleep {
+        Pause::new(wait, |wait| {
+            TimeoutFuture::new(timeout_ms(wait).unwrap_or(i32::MAX.unsigned_abs()))
+        })
     }
 
-    fn alarm(self, _: Instant, limit: Duration) -> Option<TimeoutFuture> {
-        timeout_ms(limit).map(TimeoutFuture::new)
+    fn alarm(self, from: Instant, limit: Duration) -> Option<TimeoutFuture> {
+        timeout_ms(self.left(from, limit)).map(TimeoutFuture::new)
     }
 
-    fn to_host(self, now: Instant) -> Instant {
-        now
+    fn to_host(self, from: Instant, limit: Duration) -> (Instant, Duration) {
+        (from, limit)
     }
 }

@@ -5,7 +5,8 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 use core::time::Duration;
 
-use super::call::{Call, History};
+use super::Call;
+use super::memory::History;
 use crate::Policy;
 use crate::clock::{AsyncClock, HostInstant};
 use crate::nesting::Limits;
@@ -26,7 +27,9 @@ impl<I: Copy + Sub<Output = Duration>> Call<History<I>> {
         clock: impl AsyncClock<Instant = I>,
         deadline: Option<Duration>,
     ) -> Option<HostDeadline> {
-        self.deadline_left(deadline).map(|(began, left)| HostDeadline(clock.to_host(began), left))
+        let (from, limit) = self.deadline(deadline)?;
+        let (from, limit) = clock.to_host(from, limit);
+        Some(HostDeadline(from, limit))
     }
 
     #[inline]
@@ -36,9 +39,9 @@ impl<I: Copy + Sub<Output = Duration>> Call<History<I>> {
         shares_tries: bool,
         deadline: Option<HostDeadline>,
     ) -> Enclosure<'_, I> {
-        let retries = if shares_tries { self.progress().spare(policy) } else { None };
+        let retries = if shares_tries { self.0.progress.spare(policy) } else { None };
         let limits = Limits::new(retries, deadline.map(|HostDeadline(from, left)| (from, left)));
-        Enclosure { history: &mut self.memory, limits, shares_tries }
+        Enclosure { history: &mut self.0, limits, shares_tries }
     }
 }
 
@@ -46,10 +49,12 @@ impl<'a, I> Enclosure<'a, I> {
     #[inline]
     pub fn call<R>(&mut self, f: impl FnOnce() -> R) -> R {
         let (result, used) = self.limits.apply(f);
-        let history = &mut *self.history;
-        history.earlier = history.earlier.saturating_add(used.skipped);
+        let History { progress, stopwatch } = self.history;
+        if let Some(stopwatch) = stopwatch {
+            stopwatch.add(used.skipped);
+        }
         if self.shares_tries {
-            history.inner_retries = history.inner_retries.saturating_add(used.retries);
+            progress.inner_retries = progress.inner_retries.saturating_add(used.retries);
         }
         result
     }

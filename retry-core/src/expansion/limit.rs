@@ -5,7 +5,8 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 use core::time::Duration;
 
-use super::call::{Call, History};
+use super::Call;
+use super::memory::History;
 use crate::clock::AsyncClock;
 
 /// Which limit dropped the future.
@@ -21,8 +22,12 @@ pub struct Alarm<S>(Option<S>, Rang);
 impl<S> Alarm<S> {
     #[inline]
     pub fn timeout<C: AsyncClock<Alarm = S>>(clock: C, timeout: Option<Duration>) -> Self {
-        let timeout = timeout.filter(|timeout| !timeout.is_zero());
-        Self(timeout.and_then(|timeout| clock.alarm(clock.now(), timeout)), Rang::Timeout)
+        match timeout {
+            Some(timeout) if !timeout.is_zero() => {
+                Self(clock.alarm(clock.now(), timeout), Rang::Timeout)
+            }
+            _ => Self(None, Rang::Timeout),
+        }
     }
 
     #[inline]
@@ -32,11 +37,11 @@ impl<S> Alarm<S> {
 }
 
 impl<I: Copy + Sub<Output = Duration>> Call<History<I>> {
-    /// When the attempt began, and how much of the deadline was left then.
+    /// The deadline as an instant and the time from then.
     #[inline]
-    pub(super) fn deadline_left(&self, deadline: Option<Duration>) -> Option<(I, Duration)> {
-        let left = deadline?.saturating_sub(Duration::from_nanos(self.memory.earlier));
-        Some((self.memory.began?, left))
+    pub(super) fn deadline(&self, deadline: Option<Duration>) -> Option<(I, Duration)> {
+        let stopwatch = self.0.stopwatch.as_ref()?;
+        Some((stopwatch.since, deadline?.saturating_sub(Duration::from_nanos(stopwatch.earlier))))
     }
 
     #[inline]
@@ -46,14 +51,16 @@ impl<I: Copy + Sub<Output = Duration>> Call<History<I>> {
         deadline: Option<Duration>,
         timeout: Option<Duration>,
     ) -> Alarm<C::Alarm> {
-        match self.deadline_left(deadline) {
-            Some((began, left))
-                if timeout.is_none_or(|timeout| timeout.is_zero() || left <= timeout) =>
-            {
-                Alarm(clock.alarm(began, left), Rang::Deadline)
+        let Some((from, limit)) = self.deadline(deadline) else {
+            return Alarm::timeout(clock, timeout);
+        };
+        if let Some(timeout) = timeout.filter(|timeout| !timeout.is_zero()) {
+            let now = clock.now();
+            if timeout < limit.saturating_sub(now - from) {
+                return Alarm(clock.alarm(now, timeout), Rang::Timeout);
             }
-            _ => Alarm::timeout(clock, timeout),
         }
+        Alarm(clock.alarm(from, limit), Rang::Deadline)
     }
 }
 

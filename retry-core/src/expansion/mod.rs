@@ -9,6 +9,7 @@ mod failure;
 mod hooks;
 mod lend;
 mod limit;
+mod memory;
 mod outcome;
 mod values;
 mod wait;

@@ -1,7 +1,5 @@
 //! The wait between two attempts.
 
-use core::pin::Pin;
-use core::task::{Context, Poll};
 use core::time::Duration;
 
 use crate::clock::{AsyncClock, BlockingClock};
@@ -16,44 +14,14 @@ pub struct Wait {
 
 impl Wait {
     #[inline]
-    pub fn sleep<C: AsyncClock>(self, clock: C) -> Pause<C::Sleep> {
-        match self.slept {
-            0 => Pause::Yield,
-            wait => Pause::Sleep { sleep: clock.sleep(wait) },
-        }
+    pub fn sleep<C: AsyncClock>(self, clock: C) -> C::Sleep {
+        clock.sleep(self.slept)
     }
 
     #[inline]
     pub fn block(self, clock: impl BlockingClock) {
         if self.slept != 0 {
             clock.block(Duration::from_nanos(self.slept));
-        }
-    }
-}
-
-pin_project_lite::pin_project! {
-    /// A zero wait sets no timer, which would round it up, but still lets other tasks run.
-    #[project = Projected]
-    pub enum Pause<S> {
-        Yield,
-        Yielded,
-        Sleep { #[pin] sleep: S },
-    }
-}
-
-impl<S: Future> Future for Pause<S> {
-    type Output = ();
-
-    #[inline]
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        match self.as_mut().project() {
-            Projected::Sleep { sleep } => sleep.poll(cx).map(drop),
-            Projected::Yielded => Poll::Ready(()),
-            Projected::Yield => {
-                self.set(Self::Yielded);
-                cx.waker().wake_by_ref();
-                Poll::Pending
-            }
         }
     }
 }

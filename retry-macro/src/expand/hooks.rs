@@ -60,19 +60,16 @@ impl Template<'_> {
                 self.enclosed_call(&code!(|| #call))
             }
         };
-        // The deadline's alarm counts from the last reading of the clock.
-        let begin = self.options.has(Key::Deadline).then(|| self.begin());
         let failed = call_off(&code!(__retry_error), code!(HookFailed));
         let result = located_at(&code!(#core::HookResult::result(__retry_given)), hook.span());
         Some(code! {
             let __retry_info = __retry_call.retry_info(__retry_wait);
-            #begin
             let __retry_given = #given;
             if let #core::Err(__retry_error) = #result {
                 #failed
             }
-            if let #core::Err(__retry_reason) = __retry_call.recheck(#policy, #clock, __retry_wait) {
-                break '__retry_steps #core::Err(__retry_reason);
+            if !__retry_call.still_fits(#policy, #clock, __retry_wait) {
+                break '__retry_steps #core::Err(#core::Reason::OutOfTime);
             }
         })
     }

@@ -89,8 +89,9 @@ impl Template<'_> {
     }
 
     pub(super) fn begin(&self) -> Option<TokenStream> {
-        let clock = self.clock();
-        self.needs_history().then(|| code!(__retry_call.begin(#clock);))
+        let may_reset = self.options.has(Key::Policy) || self.options.has(Key::ResetAfter);
+        let (policy, clock) = may_reset.then(|| (self.policy(), self.clock()))?;
+        Some(code!(__retry_call.begin(#policy, #clock);))
     }
 
     fn needs_history(&self) -> bool {
