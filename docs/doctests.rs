@@ -17,4 +17,6 @@ pages! {
     outages: "outages.md",
     recipes: "recipes.md",
     testing: "testing.md",
+    #[cfg(all(feature = "http", feature = "grpc", feature = "database"))]
+    transient: "transient.md",
 }

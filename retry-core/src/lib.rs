@@ -42,6 +42,8 @@ mod config;
 mod decide;
 mod events;
 mod expansion;
+#[cfg(feature = "http")]
+pub mod http;
 mod info;
 mod nanos;
 mod nesting;
@@ -51,6 +53,7 @@ mod schedule;
 #[cfg(feature = "std")]
 pub mod testing;
 mod timer;
+mod transient;
 mod waits;
 
 #[cfg(target_has_atomic = "ptr")]
@@ -61,6 +64,9 @@ pub use policy::Policy;
 pub use retry_macro::retry;
 pub use schedule::{Backoff, Jitter};
 pub use timer::Timer;
+#[cfg(feature = "sqlx-0_9")]
+pub use transient::rolled_back;
+pub use transient::{Transient, transient};
 
 /// What the attribute's expansion calls. Not part of the public API.
 #[doc(hidden)]

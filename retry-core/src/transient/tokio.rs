@@ -1,0 +1,10 @@
+//! The error of `tokio::time::timeout`.
+
+use crate::{Transient, Verdict};
+
+#[diagnostic::do_not_recommend]
+impl Transient for tokio::time::error::Elapsed {
+    fn verdict(&self) -> Verdict {
+        Verdict::Retry
+    }
+}
