@@ -64,20 +64,31 @@ pin_project_lite::pin_project! {
 
 impl Nap {
     #[inline(never)]
-    fn poll_timer(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        match *self {
-            Self::After { wait: 0 } => {
+    fn poll_timer(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        let sleep = match *self {
+            Self::After { wait: wait @ 1.. } => sleep(Duration::from_nanos(wait)),
+            _ => return self.poll_otherwise(cx),
+        };
+        self.start(sleep, cx)
+    }
+
+    #[inline(never)]
+    fn poll_otherwise(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        match self.as_mut().project() {
+            Projected::After { .. } => {
                 self.set(Self::Yielded);
                 cx.waker().wake_by_ref();
-                return Poll::Pending;
+                Poll::Pending
             }
-            Self::Yielded => return Poll::Ready(()),
-            Self::After { wait } => {
-                self.set(Self::Set { sleep: sleep(Duration::from_nanos(wait)) })
-            }
-            Self::At { end } => self.set(Self::Set { sleep: sleep_until(end) }),
-            Self::Set { .. } => {}
+            Projected::Yielded => Poll::Ready(()),
+            Projected::At { end: &mut end } => self.start(sleep_until(end), cx),
+            Projected::Set { sleep } => sleep.poll(cx),
         }
+    }
+
+    #[inline(always)]
+    fn start(mut self: Pin<&mut Self>, sleep: Sleep, cx: &mut Context<'_>) -> Poll<()> {
+        self.set(Self::Set { sleep });
         let Projected::Set { sleep } = self.project() else { unreachable!("it was just set") };
         sleep.poll(cx)
     }

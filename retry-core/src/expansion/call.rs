@@ -52,16 +52,16 @@ impl<M: Memory> Call<M> {
     }
 
     #[inline(always)]
-    pub fn succeeded<R>(&self, function: &'static str, outcome: R) -> R {
-        if self.failures() == 0 { outcome } else { self.recovered(outcome, function) }
+    pub fn succeeded(&self, function: &'static str) {
+        if self.failures() != 0 {
+            self.recovered(function);
+        }
     }
 
-    /// The outcome passes through, so that the caller saves no register for it.
     #[cold]
     #[inline(never)]
-    fn recovered<R>(&self, outcome: R, function: &'static str) -> R {
+    fn recovered(&self, function: &'static str) {
         events::recovered(function, self.attempt());
-        outcome
     }
 
     /// Out of line, so that all functions share one copy and the path of success stays short.
@@ -75,15 +75,15 @@ impl<M: Memory> Call<M> {
     where
         M: Timed<C::Instant>,
     {
-        if Surroundings::exist() {
-            return self.failed_within(policy, clock, failure);
+        if Surroundings::exist() || !failure.is_plain() {
+            return self.failed_otherwise(policy, clock, failure);
         }
         // The same step, less what the compiler now knows cannot apply.
         self.step(policy, clock, failure, &Surroundings::NONE)
     }
 
     #[inline(never)]
-    fn failed_within<C: Clock>(
+    fn failed_otherwise<C: Clock>(
         &mut self,
         policy: &Policy,
         clock: C,

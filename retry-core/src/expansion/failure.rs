@@ -40,6 +40,12 @@ impl<'a> Failure<'a> {
         }
     }
 
+    /// No key has anything to say against a retry as scheduled.
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self, Self { verdict: Verdict::Retry, expired: false, cancelled: false, .. })
+    }
+
     #[inline]
     pub fn verdict(self, verdict: Verdict) -> Self {
         Self { verdict, ..self }

@@ -201,7 +201,8 @@ impl Template<'_> {
         let budget = self.budget().into_iter();
         code! {
             #(#core::earn(#budget);)*
-            return __retry_call.succeeded(#name, __retry_outcome);
+            __retry_call.succeeded(#name);
+            return __retry_outcome;
         }
     }
 }
