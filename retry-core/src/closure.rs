@@ -68,7 +68,7 @@ impl Policy {
     /// assert_eq!(reply, Some(7));
     /// ```
     #[retry(crate = crate, blocking, policy = self, keep(operation), __function = type_name::<F>())]
-    pub fn run_blocking<F: FnMut() -> R, R: Outcome>(self, mut operation: F) -> R {
+    pub fn run_blocking<F: FnMut() -> R, R: Outcome>(&self, mut operation: F) -> R {
         operation()
     }
 
@@ -76,7 +76,7 @@ impl Policy {
     /// gives `true` or a [`Verdict`](crate::Verdict) to that effect.
     #[retry(crate = crate, blocking, policy = self, when = when, keep(operation, when), __function = type_name::<F>())]
     pub fn run_blocking_when<F: FnMut() -> R, R: Outcome, V: Judgement>(
-        self,
+        &self,
         mut operation: F,
         mut when: impl FnMut(&R::Error) -> V,
     ) -> R {

@@ -20,7 +20,8 @@ pub(crate) fn draw(most: u64) -> u64 {
     std::thread_local! {
         static RNG: RefCell<SmallRng> = RefCell::new(SmallRng::seed_from_u64(crate::clock::entropy()));
     }
-    RNG.with_borrow_mut(|rng| up_to(most, rng))
+    // Unlike `with`, this is inlined. It cannot fail, as the generator has no destructor.
+    RNG.try_with(|rng| up_to(most, &mut rng.borrow_mut())).expect("the generator is never dropped")
 }
 
 /// A number from 0 to `most` that depends on `seed`, and differs from draw to draw.

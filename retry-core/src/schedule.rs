@@ -89,6 +89,7 @@ impl Policy {
     }
 
     /// A server's `hint` plus up to a tenth, as far as that stays within `ceiling`.
+    #[inline]
     pub(crate) fn spread_hint(&self, hint: Nanos, ceiling: Nanos, draw: &mut impl Draw) -> Nanos {
         let allowed = match self.jitter {
             Randomness::Named(Jitter::None) => return hint,
@@ -100,26 +101,19 @@ impl Policy {
 
     #[inline(always)]
     fn grown(&self, failed: u32) -> Nanos {
-        match self.backoff {
+        let multiple = match self.backoff {
             // The default needs no floating point.
-            Backoff::Exp if self.factor == 2.0 && failed <= u64::BITS => {
-                self.base.saturating_mul(1 << (failed - 1))
-            }
-            _ => self.grown_otherwise(failed),
-        }
-    }
-
-    #[inline(never)]
-    fn grown_otherwise(&self, failed: u32) -> Nanos {
-        let base = self.base;
-        match self.backoff {
-            Backoff::Fixed => base,
-            Backoff::Linear => base.saturating_mul(failed.into()),
+            Backoff::Exp if self.factor == 2.0 && failed <= u64::BITS => 1 << (failed - 1),
             // The cast saturates, and makes 0 of 0 × ∞.
-            Backoff::Exp => (base as f64 * power(self.factor, failed - 1) + 0.5) as Nanos,
-            Backoff::Fib => base.saturating_mul(fibonacci(failed)),
-            Backoff::Custom(wait) => nanos(wait(failed)),
-        }
+            Backoff::Exp => {
+                return (self.base as f64 * power(self.factor, failed - 1) + 0.5) as Nanos;
+            }
+            Backoff::Fixed => 1,
+            Backoff::Linear => failed.into(),
+            Backoff::Fib => fibonacci(failed),
+            Backoff::Custom(wait) => return nanos(wait(failed)),
+        };
+        self.base.saturating_mul(multiple)
     }
 }
 
@@ -137,6 +131,7 @@ fn power(mut factor: f64, mut exponent: u32) -> f64 {
     product
 }
 
+#[inline]
 fn fibonacci(n: u32) -> u64 {
     (1..n)
         .try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?)))
