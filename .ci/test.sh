@@ -3,4 +3,5 @@ source "$(dirname "$0")/common.sh"
 source .ci/postgres.sh
 
 cargo test --workspace --all-features
-cargo test --workspace --no-run
+# Also the test that a retry allocates nothing, which the `metrics` feature rules out.
+cargo test --workspace
