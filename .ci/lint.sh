@@ -6,6 +6,9 @@ for features in "" --all-features; do
     cargo clippy --locked --workspace --all-targets $features -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps $features
 done
+# As docs.rs builds it, with a badge on each name that needs a feature.
+RUSTC_BOOTSTRAP=retry_core RUSTDOCFLAGS="--cfg docsrs -D warnings" \
+    cargo doc -p retry-core --no-deps --all-features
 
 for package in $(git ls-files benches/Cargo.toml 'tests/platforms/*/Cargo.toml'); do
     cargo fmt --check --manifest-path "$package"

@@ -90,3 +90,18 @@ async fn the_signal_may_borrow_a_field_or_an_owned_argument() {
     assert_eq!((send(worker.run()).await, worker.attempts), (None, 5));
     assert!(send(owned(CancellationToken::new())).await.unwrap().is_cancelled());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_signal_during_a_hook_is_not_missed() {
+    #[retry(cancel = sleep_ms(5), on_retry = async |_, _| sleep_ms(10).await)]
+    async fn run(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(backoff = "fixed", cancel = sleep_ms(100))]
+    async fn no_hook(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    let job = Job::down();
+    assert_eq!((run(&job).await, job.age()), (Err(Failed(1)), 10));
+    assert_eq!(no_hook(&Job::down()).await, Err(Failed(1)), "a tie goes to the signal");
+}

@@ -5,8 +5,8 @@
 
 use core::any::type_name;
 
-use crate::expansion::{Judgement, Outcome};
-use crate::{Policy, retry};
+use crate::expansion::Outcome;
+use crate::{Policy, Verdict, retry};
 
 #[cfg(any(
     feature = "tokio",
@@ -19,7 +19,8 @@ impl Policy {
     /// Awaits `operation()` until it gives `Ok` or `Some`, or the policy gives up and returns the
     /// last outcome.
     ///
-    /// The future cannot borrow from the closure mutably. For `&mut self`, use the attribute.
+    /// `R` is a `Result` or an `Option`. The future cannot borrow from the closure mutably: for
+    /// `&mut self`, use the attribute. Needs the `tokio` feature, or `wasm` on its target.
     ///
     /// ```
     /// # tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(async {
@@ -28,7 +29,7 @@ impl Policy {
     /// # assert_eq!(row.unwrap(), 7);
     /// # });
     /// ```
-    #[retry(crate = crate, policy = self, keep(operation), __function = type_name::<F>())]
+    #[retry(crate = crate, policy = self, keep(operation), __closure_form = type_name::<F>())]
     pub fn run<F, Fut, R>(self, mut operation: F) -> impl Future<Output = R>
     where
         F: FnMut() -> Fut,
@@ -39,8 +40,8 @@ impl Policy {
     }
 
     /// Like [`run`](Self::run), but retries only the errors for which `when` gives `true` or a
-    /// [`Verdict`](crate::Verdict) to that effect.
-    #[retry(crate = crate, policy = self, when = when, keep(operation, when), __function = type_name::<F>())]
+    /// [`Verdict`] to that effect.
+    #[retry(crate = crate, policy = self, when = |error| V::into(when(error)), keep(operation, when), __closure_form = type_name::<F>())]
     pub fn run_when<F, Fut, R, V>(
         self,
         mut operation: F,
@@ -50,7 +51,7 @@ impl Policy {
         F: FnMut() -> Fut,
         Fut: Future<Output = R>,
         R: Outcome,
-        V: Judgement,
+        V: Into<Verdict>,
     {
         async move { operation().await }
     }
@@ -60,22 +61,22 @@ impl Policy {
 #[cfg_attr(docsrs, doc(auto_cfg = false), doc(cfg(feature = "std")))]
 impl Policy {
     /// Calls `operation` until it gives `Ok` or `Some`, or the policy gives up and returns the last
-    /// outcome. The waits put the thread to sleep.
+    /// outcome. The waits put the thread to sleep. Needs the `std` feature.
     ///
     /// ```
     /// let mut replies = [None, Some(7)].into_iter();
     /// let reply = retry_core::Policy::new().base_ms(1).run_blocking(|| replies.next()?);
     /// assert_eq!(reply, Some(7));
     /// ```
-    #[retry(crate = crate, blocking, policy = self, keep(operation), __function = type_name::<F>())]
+    #[retry(crate = crate, blocking, policy = self, keep(operation), __closure_form = type_name::<F>())]
     pub fn run_blocking<F: FnMut() -> R, R: Outcome>(&self, mut operation: F) -> R {
         operation()
     }
 
     /// Like [`run_blocking`](Self::run_blocking), but retries only the errors for which `when`
-    /// gives `true` or a [`Verdict`](crate::Verdict) to that effect.
-    #[retry(crate = crate, blocking, policy = self, when = when, keep(operation, when), __function = type_name::<F>())]
-    pub fn run_blocking_when<F: FnMut() -> R, R: Outcome, V: Judgement>(
+    /// gives `true` or a [`Verdict`] to that effect.
+    #[retry(crate = crate, blocking, policy = self, when = |error| V::into(when(error)), keep(operation, when), __closure_form = type_name::<F>())]
+    pub fn run_blocking_when<F: FnMut() -> R, R: Outcome, V: Into<Verdict>>(
         &self,
         mut operation: F,
         mut when: impl FnMut(&R::Error) -> V,

@@ -1,12 +1,13 @@
 //! Retry a function with one attribute.
 //!
 //! ```
-//! use retry_core::retry;
+//! use retry_core::{retry, transient};
+//! use tokio::net::TcpStream;
 //!
-//! #[retry(tries = 4, backoff = "exp", base_ms = 3)]
-//! async fn fetch(key: &str) -> std::io::Result<Vec<u8>> {
-//!     // The whole body runs again after an error, so it must be safe to repeat.
-//!     std::fs::read(key)
+//! // The whole body runs again after an error, so it must be safe to repeat.
+//! #[retry(tries = 4, backoff = "exp", base_ms = 3, when = transient)]
+//! async fn connect(address: &str) -> std::io::Result<TcpStream> {
+//!     TcpStream::connect(address).await
 //! }
 //! ```
 //!

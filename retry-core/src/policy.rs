@@ -13,7 +13,7 @@ const LEAST_DEFAULT_MAX_WAIT: Nanos = 60_000 * MILLISECOND;
 /// The builders are named as the keys of [`retry`](crate::retry) are, and have the same defaults.
 /// A field that was not set stays unset, so its default follows later changes to the others.
 /// No value panics: each builder says what it makes of a senseless one, and durations saturate
-/// at 584 years.
+/// at 584 years. With the `serde` feature, it reads from and writes to config files.
 ///
 /// ```
 /// use retry_core::{Backoff, Policy};

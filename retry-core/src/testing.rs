@@ -1,5 +1,7 @@
 //! Test code that retries without waiting for it, with real I/O and a running clock.
 //!
+//! Needs the `std` feature.
+//!
 //! ```
 //! use retry_core::{retry, testing::Scope};
 //!

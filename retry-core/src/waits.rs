@@ -12,7 +12,8 @@ use crate::{Policy, Verdict};
 
 impl Policy {
     /// The waits of a call whose attempts all fail at once: one fewer than `tries`, or fewer if
-    /// they would add up to more than `max_elapsed`. Each iterator draws its own jitter.
+    /// they would add up to more than `max_elapsed`. Each iterator draws its own jitter. Needs the
+    /// `std` feature.
     ///
     /// ```
     /// use retry_core::{Jitter, Policy};

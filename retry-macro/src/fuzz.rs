@@ -6,8 +6,8 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::expand::refusal;
 use crate::keys::KEYS;
+use crate::refusal::refusal;
 use crate::transform;
 
 #[rustfmt::skip]

@@ -27,8 +27,8 @@ pub enum Key {
     Blocking,
     Timer,
     Crate,
-    /// For the closure forms, whose events name the caller's function and not their own.
-    Function,
+    /// Marks one of `Policy`'s closure forms, and gives the name that its events show: the caller's.
+    ClosureForm,
 }
 
 /// Twins such as `base` and `base_ms` are one key in two units.
@@ -97,7 +97,7 @@ pub const KEYS: &[Spelling] = &[
     plain("crate", Key::Crate, " = path::to::retry_core"),
 ];
 
-const INTERNAL: Spelling = plain("__function", Key::Function, " = name");
+const INTERNAL: Spelling = plain("__closure_form", Key::ClosureForm, " = name");
 
 /// Other libraries' names, with or without `_ms`, and the advice for each group.
 #[rustfmt::skip]

@@ -8,6 +8,7 @@ mod function;
 mod fuzz;
 mod keys;
 mod options;
+mod refusal;
 mod tokens;
 mod types;
 mod value;
@@ -26,7 +27,7 @@ pub fn retry(
 ) -> proc_macro::TokenStream {
     let (args, item) = (TokenStream::from(args), TokenStream::from(item));
     transform(args.clone(), item.clone())
-        .unwrap_or_else(|error| expand::refusal(&error, args, item))
+        .unwrap_or_else(|error| refusal::refusal(&error, args, item))
         .into()
 }
 

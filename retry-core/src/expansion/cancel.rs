@@ -24,10 +24,15 @@ impl<F: Future> Cancel<F> {
         poll_fn(move |cx| Poll::Ready(self.as_mut().has_come(cx)))
     }
 
-    /// Whether the signal came before `pause` was over.
+    /// Whether the signal came before `pause` was over. If nothing has happened since `check`,
+    /// the signal is not polled again at once.
     #[inline]
-    pub fn interrupts<P>(self: Pin<&mut Self>, pause: P) -> Interrupts<'_, F, P> {
-        Interrupts { cancel: self, pause }
+    pub fn interrupts<P>(
+        self: Pin<&mut Self>,
+        pause: P,
+        just_checked: bool,
+    ) -> Interrupts<'_, F, P> {
+        Interrupts { cancel: self, just_checked, pause }
     }
 
     #[inline]
@@ -44,6 +49,7 @@ impl<F: Future> Cancel<F> {
 pin_project_lite::pin_project! {
     pub struct Interrupts<'a, F, P> {
         cancel: Pin<&'a mut Cancel<F>>,
+        just_checked: bool,
         #[pin]
         pause: P,
     }
@@ -54,7 +60,7 @@ impl<F: Future, P: Future> Future for Interrupts<'_, F, P> {
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<bool> {
         let this = self.project();
-        if this.cancel.as_mut().has_come(cx) {
+        if !core::mem::take(this.just_checked) && this.cancel.as_mut().has_come(cx) {
             Poll::Ready(true)
         } else {
             this.pause.poll(cx).map(|_| false)

@@ -1,5 +1,7 @@
 //! Retries by HTTP status, after the wait that the server asks for.
 //!
+//! Needs the `http` feature, which `reqwest-0_13` turns on.
+//!
 //! The statuses 408, 429, 500, 502, 503 and 504 are retried. The wait is read from `retry-after-ms`,
 //! or else from `Retry-After` as seconds or a date.
 //!

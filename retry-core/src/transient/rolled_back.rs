@@ -18,6 +18,8 @@ use crate::Verdict;
 /// It takes `sqlx::Error`, `Box<dyn Error>` and `anyhow::Error`. In a chain of causes the outermost
 /// error that `transient` recognises decides, and is retried only if it is sqlx's.
 ///
+/// Needs the `sqlx-0_9` feature.
+///
 /// ```
 /// # use sqlx_0_9 as sqlx;
 /// use retry_core::{TimedOut, Verdict, rolled_back};

@@ -44,7 +44,7 @@ impl Template<'_> {
         let at_body = generated_at(self.body.span());
         let outcome = if self.blocking {
             self.enclosed_call(&quote_spanned!(at_body=> || #block))
-        } else if self.options.has(Key::Function) {
+        } else if self.options.has(Key::ClosureForm) {
             // A closure form's body is one await, with no way out to catch.
             code!(#block)
         } else {
