@@ -131,6 +131,8 @@ fn every_name_and_the_edges_of_each_range() {
         ("base = 0", new.base_ms(0)),
         ("base = '1500us'", new.base(Duration::from_micros(1500))),
         ("base = '1s'\nmax_wait_ms = 1000", new.base_ms(1000).max_wait_ms(1000)),
+        ("max_wait_ms = 0\nbase_ms = 0", new.max_wait_ms(0).base_ms(0)),
+        ("max_wait = '0s'\nmax_elapsed = '0s'", new.max_wait_ms(0).max_elapsed_ms(0)),
         ("max_wait_ms = 5", new.max_wait_ms(5)),
     ] {
         assert_eq!((TOML.read)(text), Ok(policy), "{text}");
@@ -146,6 +148,14 @@ fn a_mistake_names_its_key() {
             "tries = 0",
             "`tries` must be a whole number from 1 (the first attempt counts) to 4294967295, or \"unlimited\", not \"0\"",
         ),
+        ("maxRetries = 3", "unknown key `maxRetries`; use `tries`, which counts the first attempt"),
+        ("timeout_ms = 3", "unknown key `timeout_ms`; it is not part of a retry policy"),
+        ("max_wait = 0", "`max_wait` of 0 does not mean no limit"),
+        (
+            "max_elapsed_ms = 0",
+            "`max_elapsed_ms` of 0 does not mean no limit; leave it out, or for a limit of zero write `max_elapsed` as \"0s\"",
+        ),
+        ("base = 'PT1S'", "not \"PT1S\""),
         ("tries = -1", "`tries` must be"),
         ("tries = 2.5", "`tries` must be"),
         ("tries = ''", "`tries` must be"),
@@ -176,6 +186,14 @@ fn a_mistake_names_its_key() {
         assert!(error.contains(message), "{text}: {error}");
     }
     assert!((JSON.read)("3").unwrap_err().contains("expected a retry policy"));
+}
+
+#[test]
+fn a_mistake_points_at_its_line() {
+    for text in ["tries = 2\nbase = 5", "tries = 2\nbsae = 5"] {
+        let error = toml::from_str::<Policy>(text).unwrap_err().to_string();
+        assert!(error.contains("line 2"), "{error}");
+    }
 }
 
 #[test]

@@ -88,6 +88,16 @@ async fn log_error_adds_the_text_and_it_cannot_forge_a_line() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn log_error_shows_the_causes_of_an_anyhow_error() {
+    #[retry(tries = 1, log_error)]
+    async fn fail() -> anyhow::Result<()> {
+        Err(anyhow::Error::new(Failed(1)).context("sending"))
+    }
+    let lines = logged(fail()).await;
+    assert!(lines[0].ends_with(r#"error="sending: attempt 1 failed""#), "{lines:?}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_value_that_is_turned_down_shows_only_its_type() {
     #[retry(when = |_| true, when_ok = |_| true, log_error, on_retry = |_, retry| if retry.attempt == 2 { Err(Failed(9)) } else { Ok(()) })]
     async fn poll(job: &Job) -> Result<u32, Failed> {

@@ -74,24 +74,25 @@ impl<'de> Visitor<'de> for Keys {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Policy, A::Error> {
         let mut policy = Policy::new();
-        let mut given = Given(Vec::new());
-        while let Some(written) = map.next_key::<String>()? {
-            let (key, set) = find(&written).map_err(Error::custom)?;
-            let Some(value) = map.next_value_seed(ValueOf(key))? else { continue };
-            match given.spelling_of(key) {
-                Some(earlier) if earlier == key => {
-                    return Err(Error::custom(format!("`{key}` is given twice")));
-                }
-                Some(twin) => {
-                    return Err(Error::custom(format!(
-                        "`{twin}` and `{key}` are both given; keep one"
-                    )));
-                }
-                None => given.0.push(key),
+        let (mut given, mut bare_zeros) = (Given(Vec::new()), Given(Vec::new()));
+        while let Some(Key(key, set)) = map.next_key()? {
+            let apply = |value: &Scalar| Ok((set(policy, value)?, value.is("0")));
+            let Some((changed, is_bare_zero)) = map.next_value_seed(ValueOf { key, apply })? else {
+                continue;
+            };
+            given.add(key).map_err(Error::custom)?;
+            policy = changed;
+            if is_bare_zero {
+                bare_zeros.0.push(key);
             }
-            policy = set(policy, &value).map_err(|expected| {
-                Error::custom(format!("`{key}` must be {expected}, not {value}"))
-            })?;
+        }
+        // Other libraries read 0 as "no limit". Here it would retry with no wait, or not at all.
+        let zero_cap = bare_zeros.spelling_of("max_wait").filter(|_| policy.base != 0);
+        if let Some(key) = zero_cap.or(bare_zeros.spelling_of("max_elapsed")) {
+            let twin = key.trim_end_matches("_ms");
+            return Err(Error::custom(format!(
+                "`{key}` of 0 does not mean no limit; leave it out, or for a limit of zero write `{twin}` as \"0s\""
+            )));
         }
         match (given.spelling_of("base"), given.spelling_of("max_wait")) {
             (Some(base), Some(max_wait)) if policy.base > policy.max_wait => {
@@ -104,19 +105,44 @@ impl<'de> Visitor<'de> for Keys {
     }
 }
 
-/// `max-wait`, `maxWait` and `MAX_WAIT` are all `max_wait`.
-fn find(written: &str) -> Result<(&'static str, Setter), String> {
-    let letters = |key: &str| key.trim().replace(['_', '-'], "").to_lowercase();
-    KEYS.iter().copied().find(|(key, _)| letters(key) == letters(written)).ok_or_else(|| {
-        let keys: Vec<_> = KEYS.iter().map(|(key, _)| *key).collect();
-        format!("unknown key `{}`; a retry policy has {}", written.escape_debug(), keys.join(", "))
-    })
+struct Key(&'static str, Setter);
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = String::deserialize(deserializer)?;
+        // `max-wait`, `maxWait` and `MAX_WAIT` are all `max_wait`.
+        let letters = |key: &str| key.trim().replace(['_', '-'], "").to_lowercase();
+        let wanted = letters(&written);
+        if let Some(&(key, set)) = KEYS.iter().find(|(key, _)| letters(key) == wanted) {
+            return Ok(Self(key, set));
+        }
+        let advice = match wanted.trim_end_matches("ms") {
+            "retries" | "maxretries" => "use `tries`, which counts the first attempt too".into(),
+            "timeout" | "deadline" | "budget" => {
+                "it is not part of a retry policy, and needs a setting of its own".into()
+            }
+            _ => format!(
+                "a retry policy has {}",
+                KEYS.iter().map(|(key, _)| *key).collect::<Vec<_>>().join(", ")
+            ),
+        };
+        Err(Error::custom(format!("unknown key `{}`; {advice}", written.escape_debug())))
+    }
 }
 
-/// The keys read so far.
+/// Keys that were read.
 struct Given(Vec<&'static str>);
 
 impl Given {
+    fn add(&mut self, key: &'static str) -> Result<(), String> {
+        match self.spelling_of(key) {
+            Some(earlier) if earlier == key => return Err(format!("`{key}` is given twice")),
+            Some(twin) => return Err(format!("`{twin}` and `{key}` are both given; keep one")),
+            None => self.0.push(key),
+        }
+        Ok(())
+    }
+
     /// `key` or its twin, whichever was given.
     fn spelling_of(&self, key: &str) -> Option<&'static str> {
         self.0

@@ -42,32 +42,32 @@ impl Scalar {
     }
 }
 
-impl fmt::Display for Scalar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.0)
-    }
+/// Reads the value of `key` and hands it to `apply`, there and then, so that an error has its line.
+/// A null gives `None`.
+pub(super) struct ValueOf<F> {
+    pub(super) key: &'static str,
+    pub(super) apply: F,
 }
 
-/// Reads the value of the key `.0`. A null gives `None`.
-pub(super) struct ValueOf<'a>(pub(super) &'a str);
-
-impl<'de> DeserializeSeed<'de> for ValueOf<'_> {
-    type Value = Option<Scalar>;
+impl<'de, T, F: FnOnce(&Scalar) -> Reading<T>> DeserializeSeed<'de> for ValueOf<F> {
+    type Value = Option<T>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_any(self)
     }
 }
 
-impl Visitor<'_> for ValueOf<'_> {
-    type Value = Option<Scalar>;
+impl<T, F: FnOnce(&Scalar) -> Reading<T>> Visitor<'_> for ValueOf<F> {
+    type Value = Option<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a number or text for `{}`", self.0)
+        write!(f, "a number or text for `{}`", self.key)
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Some(Scalar(text.trim().to_lowercase())))
+        let refuse =
+            |expected| E::custom(format!("`{}` must be {expected}, not {text:?}", self.key));
+        (self.apply)(&Scalar(text.trim().to_lowercase())).map(Some).map_err(refuse)
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Self::Value, E> {

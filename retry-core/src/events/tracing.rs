@@ -51,7 +51,8 @@ struct Quoted<'a>(&'a dyn Display);
 impl fmt::Debug for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"")?;
-        write!(Escaping(f), "{}", self.0)?;
+        // The alternate form is how anyhow and its kin add their causes.
+        write!(Escaping(f), "{:#}", self.0)?;
         write!(f, "\"")
     }
 }

@@ -69,7 +69,7 @@ pub fn hint<R>() -> R {
 #[diagnostic::on_unimplemented(
     message = "a time limit fails an attempt with `TimedOut`, which does not convert into `{Self}`",
     label = "needs `{Self}: From<retry_core::TimedOut>`",
-    note = "for an error type of your own, implement `From<TimedOut>`; with thiserror, add `#[error(transparent)] TimedOut(#[from] retry_core::TimedOut)`",
+    note = "for an error type of your own, implement `From<TimedOut>`; with thiserror, add `#[error(\"timed out\")] TimedOut(#[from] retry_core::TimedOut)`, and see that `when` retries it",
     note = "for another crate's, such as `reqwest::Error`, set the client's own timeout instead, or return a wrapping type such as `anyhow::Error`",
     note = "`tonic::Status` and `sqlx::Error` convert once their features of retry-core are on"
 )]

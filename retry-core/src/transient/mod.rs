@@ -64,6 +64,7 @@ impl retry_core::Transient for {Self} {{
     fn verdict(&self) -> retry_core::Verdict {{
         match self {{
             Self::Io(error) => retry_core::transient(error),
+            Self::TimedOut(_) => retry_core::Verdict::Retry,
             _ => retry_core::Verdict::Stop,
         }}
     }}
