@@ -276,3 +276,29 @@ async fn an_owned_argument_may_write_through_a_mut_ref_that_it_holds() {
     );
     assert_eq!((a, b), (vec![1, 1], vec![2, 2]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_manuals_ways_to_lend_a_mut_ref_that_the_macro_cannot_see() {
+    type Log<'a> = &'a mut Vec<u8>;
+
+    #[retry(keep(rest, optional))]
+    async fn fill(
+        job: &Job,
+        mut rest: &mut [u8],
+        mut optional: Option<&mut u8>,
+        log: Log<'_>,
+    ) -> Result<u32, Failed> {
+        rest[0] = 7;
+        rest = &mut std::mem::take(&mut rest)[1..];
+        if let Some(count) = &mut optional {
+            **count += 1;
+        }
+        for byte in &mut *log {
+            *byte += 1;
+        }
+        job.call()
+    }
+    let (mut buffer, mut count, mut log) = ([0; 4], 0, vec![0]);
+    assert_eq!(send(fill(&Job::failing(2), &mut buffer, Some(&mut count), &mut log)).await, Ok(3));
+    assert_eq!((buffer, count, log), ([7, 7, 7, 0], 3, vec![3]));
+}

@@ -105,3 +105,19 @@ async fn a_signal_during_a_hook_is_not_missed() {
     assert_eq!((run(&job).await, job.age()), (Err(Failed(1)), 10));
     assert_eq!(no_hook(&Job::down()).await, Err(Failed(1)), "a tie goes to the signal");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_cloned_signal_borrows_nothing_and_keeps_the_future_send() {
+    struct Worker {
+        token: CancellationToken,
+        not_sync: Box<dyn Fn() -> u32 + Send>,
+    }
+    impl Worker {
+        #[retry(cancel = self.token.clone().cancelled_owned())]
+        async fn run(&mut self, job: &Job) -> Result<u32, Failed> {
+            Ok(job.call_taking(1).await? + (self.not_sync)())
+        }
+    }
+    let mut worker = Worker { token: CancellationToken::new(), not_sync: Box::new(|| 10) };
+    assert_eq!(send(worker.run(&Job::failing(2))).await, Ok(13));
+}

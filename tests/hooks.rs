@@ -131,3 +131,14 @@ async fn with_when_ok_a_hooks_error_replaces_the_value() {
     }
     assert_eq!(run(&Job::failing(0)).await, Err(Failed(77)));
 }
+
+#[tokio::test(start_paused = true)]
+#[deny(warnings)]
+async fn a_hook_may_change_the_original_of_a_clone() {
+    #[rustfmt::skip]
+    #[retry(clone(token), on_retry = async |_, _| { token.push('!') })]
+    async fn run(mut token: String) -> Result<(), String> {
+        Err(token)
+    }
+    assert_eq!(send(run("a".into())).await, Err("a!!".into()));
+}

@@ -153,6 +153,33 @@ async fn functions_that_return_one_async_block() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn functions_that_return_an_alias_of_a_future() {
+    type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+    type Reply<'a> = BoxFuture<'a, Result<u32, Failed>>;
+
+    #[retry(when = |error| error.is::<Failed>())]
+    fn boxed(job: &Job) -> BoxFuture<'_, anyhow::Result<u32>> {
+        Box::pin(async move { Ok(job.call()?) })
+    }
+    #[retry]
+    fn aliased(job: &Job) -> Reply<'_> {
+        Box::pin(async move { Ok(job.call()? + 10) })
+    }
+    assert_eq!(boxed(&Job::failing(2)).await.unwrap(), 3);
+    assert_eq!(aliased(&Job::failing(2)).await, Ok(13));
+}
+
+#[tokio::test(start_paused = true)]
+async fn stacked_attributes_nest() {
+    #[retry(tries = 2)]
+    #[retry_core::retry(tries = 3)]
+    async fn run(job: Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    assert_eq!(send(run(Job::down())).await, Err(Failed(6)));
+}
+
+#[tokio::test(start_paused = true)]
 async fn functions_made_by_macro_rules_keep_their_fragments_whole() {
     macro_rules! doubled {
         ($name:ident, $tries:expr, $sum:expr, $output:ty) => {

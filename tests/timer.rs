@@ -59,13 +59,24 @@ fn jitter_differs_from_draw_to_draw_and_from_seed_to_seed() {
     fn run(timer: &impl Timer) -> Option<()> {
         None
     }
-    let (device, plain) = (Device(1, Virtual::default()), Virtual::default());
+    let (device, plain) = (Device(u64::MAX, Virtual::default()), Virtual::default());
     run(&device);
     run(&plain);
     let waits: HashSet<_> = device.1.slept().into_iter().chain(plain.slept()).collect();
     assert_eq!(waits.len(), 40);
     assert!(waits.iter().all(|wait| (ms(100_000)..=ms(150_000)).contains(wait)));
     assert_ne!(plain.seed(), plain.seed());
+}
+
+#[test]
+fn a_blocking_function_draws_jitter() {
+    #[retry(blocking, tries = 9, backoff = "fixed", base_ms = 1, jitter = "full", on_retry = |(), retry| waits.push(retry.wait))]
+    fn run(waits: &mut Vec<std::time::Duration>) -> Option<()> {
+        None
+    }
+    let mut waits = Vec::new();
+    run(&mut waits);
+    assert!(waits.iter().any(|wait| *wait != waits[0]), "{waits:?}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::bindings::{Binding, Kind};
 use crate::function::Function;
 use crate::keys::{Key, nearest};
 use crate::options::{Options, Setting};
+use crate::tokens::{calls, self_in_format_string};
 use crate::types::may_be_outcome;
 use crate::value::{Value, Word, words};
 
@@ -18,6 +19,7 @@ pub fn check(options: &Options, function: &Function, bindings: &[Binding]) -> Re
     closures(options)?;
     budget(options)?;
     named_arguments(options, bindings)?;
+    cloned_self(options, function)?;
     unnamed_arguments(options, bindings)
 }
 
@@ -160,7 +162,7 @@ fn budget(options: &Options) -> Result<()> {
     if let Expr::Reference(reference) = budget {
         budget = &reference.expr;
     }
-    if crate::tokens::calls(budget, |owner, name| owner == "Budget" && name == "new") {
+    if calls(budget, |owner, name| owner == "Budget" && name == "new") {
         return Err(Error::new_spanned(
             budget,
             "this would be a new, full budget at each use; keep it in a `static` or a field, and write `budget = &BUDGET`",
@@ -201,6 +203,17 @@ fn named_arguments(options: &Options, bindings: &[Binding]) -> Result<()> {
             format!("`attempt = {name}` would hide the argument `{name}`; choose another name"),
         ),
         _ => Ok(()),
+    }
+}
+
+fn cloned_self(options: &Options, function: &Function) -> Result<()> {
+    let is_cloned = options.names(Key::Clone).iter().any(|name| name == "self");
+    match is_cloned.then(|| self_in_format_string(function.body.stream())).flatten() {
+        Some(span) => Err(Error::new(
+            span,
+            "under `clone(self)` this would print the original, not the clone; pass it as an argument: `\"{:?}\", self`",
+        )),
+        None => Ok(()),
     }
 }
 

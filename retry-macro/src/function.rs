@@ -43,7 +43,7 @@ impl Function {
         };
         let future = match (sig.asyncness, &declared) {
             (None, Some(ty)) => {
-                future_output(ty).and_then(|output| Some((output, Wrapper::around_future(&outer)?)))
+                Wrapper::around_future(&outer).map(|found| (future_output(ty), found))
             }
             _ => None,
         };
@@ -53,6 +53,13 @@ impl Function {
         };
         let (inner_attrs, body) = split_inner_attrs(body);
         Ok(Self { attrs, vis, sig, is_async, output, wrapper, inner_attrs, body })
+    }
+
+    /// Another `#[retry]` will expand after this one.
+    pub fn is_retried_again(&self) -> bool {
+        self.attrs
+            .iter()
+            .any(|attr| attr.path().segments.last().is_some_and(|last| last.ident == "retry"))
     }
 
     /// Adds or removes the `mut` of the binding that the body sees.

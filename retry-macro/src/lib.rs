@@ -49,7 +49,7 @@ use crate::options::Options;
 /// | `jitter` | The range for a wait *d*: `"spread"` *d* to 1.5 *d*; `"full"` 0 to *d*; `"equal"` *d*/2 to *d*; `"decorrelated"` base to 3 × the previous wait; `"none"`. Or a `Jitter`. | `"spread"`; `"none"` with `"fixed"` |
 /// | `jitter_ms` | In place of `jitter`: adds 0 to this many whole milliseconds. | |
 /// | `max_elapsed_ms` | Starts no wait that would end later than this after the call began. Never interrupts. | none |
-/// | `reset_after_ms` | An attempt that ran this long before it failed counts as the first, so the tries and the backoff start afresh. | none |
+/// | `reset_after_ms` | An attempt that ran this long before it failed counts as the first, so the tries and the backoff start afresh. Keep it above any `timeout`, or a hung attempt counts as healthy. | none |
 /// | `policy` | A `Policy` with any of the above. Keys beside it override it. | |
 /// | **What to retry** | | |
 /// | `when` | `\|error\| …` or a function of `&E`, such as `transient`. Gives a `bool`, or `Verdict::Stop`, `Verdict::Retry` or `Verdict::After(duration)` for a server's hint. | every error |

@@ -1,6 +1,6 @@
 //! Small operations on token streams.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
 /// A span that points at the user's code in messages, yet is the macro's own to lints and to hygiene.
 pub fn generated_at(span: Span) -> Span {
@@ -60,15 +60,26 @@ pub fn mentions(tokens: TokenStream, name: &Ident) -> bool {
             match token {
                 TokenTree::Ident(ident) => !is_member && ident == name,
                 TokenTree::Group(group) => search(group.stream(), name),
-                TokenTree::Literal(literal) => {
-                    let text = literal.to_string();
-                    text.contains(&format!("{{{name}}}")) || text.contains(&format!("{{{name}:"))
-                }
+                TokenTree::Literal(literal) => formats(&literal, name),
                 TokenTree::Punct(_) => false,
             }
         })
     }
     search(tokens, &name.to_string())
+}
+
+fn formats(literal: &Literal, name: &str) -> bool {
+    let text = literal.to_string();
+    text.contains(&format!("{{{name}}}")) || text.contains(&format!("{{{name}:"))
+}
+
+/// The first format string that names `self`, where no renaming can reach it.
+pub fn self_in_format_string(tokens: TokenStream) -> Option<Span> {
+    tokens.into_iter().find_map(|token| match token {
+        TokenTree::Group(group) => self_in_format_string(group.stream()),
+        TokenTree::Literal(literal) if formats(&literal, "self") => Some(literal.span()),
+        _ => None,
+    })
 }
 
 /// Replaces the variable `self`. `self::` paths, imports and nested functions keep theirs.

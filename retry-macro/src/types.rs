@@ -33,7 +33,7 @@ fn is_named(segment: &PathSegment, names: &[&str]) -> bool {
 /// False if the type is plainly no `Result` or `Option`. The compiler judges the rest.
 pub fn may_be_outcome(ty: &Type) -> bool {
     match bare(ty) {
-        Type::Macro(_) => true,
+        Type::Macro(_) | Type::Infer(_) => true,
         ty => last_segment(ty)
             .is_some_and(|last| !is_named(last, PRIMITIVES) && !is_named(last, &["Vec", "Box"])),
     }
@@ -105,8 +105,9 @@ pub fn erase_impl_trait(ty: &Type) -> Type {
     ty
 }
 
-/// The `R` of `impl Future<Output = R>` or `Pin<Box<dyn Future<Output = R>>>`.
-pub fn future_output(ty: &Type) -> Option<Type> {
+/// The `R` of `impl Future<Output = R>`, `Pin<Box<dyn Future<Output = R>>>` or `BoxFuture<'_, R>`.
+/// For any other alias it is `_`.
+pub fn future_output(ty: &Type) -> Type {
     struct Find(Option<Type>);
 
     impl VisitMut for Find {
@@ -119,5 +120,11 @@ pub fn future_output(ty: &Type) -> Option<Type> {
 
     let mut find = Find(None);
     find.visit_type_mut(&mut ty.clone());
-    find.0
+    let boxed = last_segment(ty).filter(|last| is_named(last, &["BoxFuture", "LocalBoxFuture"]));
+    if let Some(PathArguments::AngleBracketed(generics)) = boxed.map(|last| &last.arguments) {
+        if let Some(GenericArgument::Type(output)) = generics.args.last() {
+            return output.clone();
+        }
+    }
+    find.0.unwrap_or_else(|| parse_quote!(_))
 }

@@ -10,7 +10,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprClosure, ReturnType, Type};
+use syn::{Expr, ExprClosure, ReturnType, Type, parse_quote};
 
 use super::{Template, code};
 use crate::keys::Key;
@@ -130,15 +130,17 @@ impl Template<'_> {
 
     /// The statements of an async closure, typed as it declares or else as `expected`.
     fn hook_body(&self, closure: &ExprClosure, expected: Option<&Type>) -> TokenStream {
-        let body = closure.body.to_token_stream();
-        let ty = match (&closure.output, expected) {
-            (ReturnType::Type(_, declared), _) => declared,
-            (ReturnType::Default, Some(expected)) => expected,
-            (ReturnType::Default, None) => return body,
+        let inferred = parse_quote!(_);
+        let ty = match &closure.output {
+            ReturnType::Type(_, declared) => declared,
+            ReturnType::Default => expected.unwrap_or(&inferred),
         };
-        let block = matches!(*closure.body, Expr::Block(_))
-            .then(|| as_block(&body.clone().into_iter().next()?))
-            .flatten();
+        // The closure's own braces are reused: inside another pair they would be `unused_braces`.
+        let body = closure.body.to_token_stream();
+        let block = match &Vec::from_iter(body.clone())[..] {
+            [only] => as_block(only),
+            _ => None,
+        };
         self.typed(ty, &block.unwrap_or_else(|| braces(generated_at(closure.body.span()), body)))
     }
 }

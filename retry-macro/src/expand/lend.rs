@@ -38,8 +38,16 @@ impl Template<'_> {
         let mut statements = TokenStream::new();
         for binding @ Binding { local, cfgs, .. } in self.bindings {
             let cloned = self.is_named(Key::Clone, binding);
+            if self.is_cloned_and_open_to_hooks(binding) {
+                statements.extend(code!(#(#cfgs)* let _ = &mut #local;));
+                continue;
+            }
             if cloned {
                 function.set_mutability(local, None);
+            }
+            if cloned && self.blocking && local != "self" {
+                // Or clippy finds that the argument, being only cloned, need not be owned.
+                statements.extend(code!(#(#cfgs)* let #local = #local;));
             }
             let in_body = !cloned && self.is_captured_by_type(binding, self.body.stream());
             let in_hook = hook.clone().is_some_and(|hook| self.is_captured_by_type(binding, hook));
@@ -74,6 +82,9 @@ impl Template<'_> {
                 let fresh = located_at(&code!(#core::Clone::clone(&#local)), span);
                 loan.before.extend(code!(#(#cfgs)* let #held = #fresh;));
                 loan.inside.extend(code!(#(#cfgs)* let #mutability #own = #held;));
+                if self.is_cloned_and_open_to_hooks(binding) {
+                    loan.inside.extend(code!(#(#cfgs)* let _ = &mut #own;));
+                }
                 continue;
             }
             loan.inside.extend(self.lend(binding, self.body.stream(), !self.blocking));
@@ -115,8 +126,18 @@ impl Template<'_> {
         }
     }
 
+    /// A hook may change the original of a `mut` clone, so neither `mut` can be called unused.
+    fn is_cloned_and_open_to_hooks(&self, binding: &Binding) -> bool {
+        let mut hooks = [Key::When, Key::WhenOk, Key::OnRetry, Key::GiveUp]
+            .into_iter()
+            .filter_map(|key| self.options.expr(key));
+        self.is_named(Key::Clone, binding)
+            && binding.mutability.is_some()
+            && hooks.any(|hook| mentions(hook.to_token_stream(), &binding.local))
+    }
+
     fn is_captured_by_type(&self, binding: &Binding, user: TokenStream) -> bool {
-        !self.blocking
+        self.keeps_send
             && matches!(binding.kind, Kind::Owned | Kind::Borrowing)
             && self.is_free_for(binding, user)
     }
@@ -124,11 +145,22 @@ impl Template<'_> {
     /// Whether `user` names the argument, and can borrow all of it: `cancel` holds its borrows throughout.
     fn is_free_for(&self, Binding { local, .. }: &Binding, user: TokenStream) -> bool {
         let cancel = self.options.expr(Key::Cancel);
-        mentions(user, local)
-            && !cancel.is_some_and(|signal| mentions(signal.to_token_stream(), local))
+        mentions(user, local) && !cancel.is_some_and(|signal| may_hold(signal, local))
     }
 
     pub(super) fn is_named(&self, key: Key, binding: &Binding) -> bool {
         self.options.names(key).contains(&binding.name)
+    }
+}
+
+/// Whether the value of `expr` may go on borrowing `name`. A clone of it, or of a part, does not.
+fn may_hold(expr: &Expr, name: &Ident) -> bool {
+    match expr {
+        Expr::MethodCall(call) if call.method == "clone" => false,
+        Expr::MethodCall(call) => {
+            call.args.iter().chain([&*call.receiver]).any(|part| may_hold(part, name))
+        }
+        Expr::Call(call) => call.args.iter().any(|argument| may_hold(argument, name)),
+        _ => mentions(expr.to_token_stream(), name),
     }
 }

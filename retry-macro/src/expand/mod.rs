@@ -32,6 +32,8 @@ struct Template<'a> {
     /// What one attempt gives, with `impl Trait` erased.
     output: Type,
     blocking: bool,
+    /// Whether owned arguments are captured by their type. Of stacked attributes, the last sees to that.
+    keeps_send: bool,
     /// The path of `retry_core::__private`.
     core: TokenStream,
 }
@@ -46,6 +48,7 @@ pub fn expand(mut options: Options, mut function: Function, bindings: &[Binding]
         body: function.body.clone(),
         output: erase_impl_trait(function.output.as_ref().expect("checked before")),
         blocking: !function.is_async,
+        keeps_send: function.is_async && !function.is_retried_again(),
         core: code!(#krate::__private),
     };
     let arguments = template.prepare_arguments(&mut function);

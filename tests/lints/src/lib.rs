@@ -99,6 +99,13 @@ pub fn blocking(log: &mut Vec<u8>) -> Option<u32> {
     None
 }
 
+/// Consumes a clone.
+#[retry(crate = ::again, blocking, clone(text))]
+#[must_use]
+pub fn consuming(text: String) -> Option<Vec<u8>> {
+    Some(text.into_bytes())
+}
+
 #[cfg(test)]
 mod tests {
     #[::core::prelude::v1::test]
