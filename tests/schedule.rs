@@ -94,6 +94,22 @@ async fn constants_statics_and_durations_give_the_schedule_of_literals() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_backoff_or_jitter_may_be_a_constant_or_an_argument_of_any_name() {
+    const GROWTH: Backoff = Backoff::Linear;
+    #[retry(backoff = GROWTH, jitter = none)]
+    async fn run(job: &Job, none: Jitter) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(jitter = none)]
+    async fn alone(none: Jitter) -> Option<()> {
+        Some(())
+    }
+    let job = Job::down();
+    assert_eq!((run(&job, Jitter::None).await, job.gaps()), (Err(Failed(3)), vec![100, 200]));
+    assert_eq!(alone(Jitter::Full).await, Some(()));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_default_follows_an_override() {
     const PLAIN: Policy = Policy::new();
     assert_eq!(gaps!(policy = PLAIN, backoff = "fixed"), [100, 100], "fixed has no jitter");

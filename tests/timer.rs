@@ -122,7 +122,7 @@ impl Device {
         when_ok = |value| *value < 99,
         on_retry = |outcome, _| self.log.push(format!("{outcome:?}")),
         give_up = |outcome, info| outcome.map(|value| if info.reason == Reason::OutOfTime { value } else { 0 }),
-        budget = &self.budget,
+        budget = std::pin::Pin::new(&self.budget),
         timer = self.timer,
     )]
     fn every_key(&mut self, mut batch: Vec<u32>, mut offset: u32) -> Result<u32, Failed> {

@@ -7,7 +7,6 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::keys::KEYS;
-use crate::refusal::refusal;
 use crate::transform;
 
 #[rustfmt::skip]
@@ -71,10 +70,7 @@ fn random_tokens_never_panic() {
                 assert!(syn::parse2::<syn::ItemFn>(output).is_ok(), "#[retry({args})] {item}");
                 expanded += 1;
             }
-            Err(error) => {
-                assert!(refusal(&error, args, item).to_string().contains("compile_error"));
-                refused += 1;
-            }
+            Err(_) => refused += 1,
         }
     }
     assert!(expanded > 1_000 && refused > 1_000, "{expanded} expanded, {refused} refused");

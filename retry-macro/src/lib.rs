@@ -8,7 +8,6 @@ mod function;
 mod fuzz;
 mod keys;
 mod options;
-mod refusal;
 mod tokens;
 mod types;
 mod value;
@@ -103,10 +102,11 @@ pub fn retry(
     args: proc_macro::TokenStream,
     item: proc_macro::TokenStream,
 ) -> proc_macro::TokenStream {
-    let (args, item) = (TokenStream::from(args), TokenStream::from(item));
-    transform(args.clone(), item.clone())
-        .unwrap_or_else(|error| refusal::refusal(&error, args, item))
-        .into()
+    let item = TokenStream::from(item);
+    // On an error the item stays as it was, so that callers and editors see no further ones.
+    let refuse =
+        |error: syn::Error| error.into_compile_error().into_iter().chain(item.clone()).collect();
+    transform(args.into(), item.clone()).unwrap_or_else(refuse).into()
 }
 
 fn transform(args: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {

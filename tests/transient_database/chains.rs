@@ -38,6 +38,7 @@ async fn plain_wrappers_are_seen_through() {
 async fn a_lost_connection_stays_in_doubt_whatever_its_cause() {
     assert_eq!(boxed(io::Error::new(ErrorKind::ConnectionReset, busy().await)), IN_DOUBT);
     assert_eq!(boxed(sqlx::Error::Io(io::Error::other(busy().await))), IN_DOUBT);
+    assert_eq!(boxed(sqlx::Error::Io(io::Error::other("failed to look up the host"))), IN_DOUBT);
     assert_eq!(boxed(AppError::Transparent(TimedOut.into())), IN_DOUBT);
     assert_eq!(boxed(TimedOut), IN_DOUBT);
 }

@@ -126,6 +126,23 @@ async fn a_redirect_loop_is_permanent() {
 }
 
 #[tokio::test]
+async fn a_refused_redirect_is_permanent_whatever_the_reason_given() {
+    let server = Server::replying([response(302, &["location: /"], "")]).await;
+    let refuse = reqwest::redirect::Policy::custom(|redirect| redirect.error(retry_core::TimedOut));
+    let (error, attempts) =
+        failure(&client_builder().redirect(refuse).build().unwrap(), &server.url).await;
+    assert_eq!((error.is_redirect(), attempts), (true, 1));
+}
+
+#[tokio::test]
+async fn a_proxy_that_forbids_the_tunnel_is_permanent() {
+    let proxy = Server::replying([response(403, &[], "")]).await;
+    let client = client_builder().proxy(reqwest::Proxy::all(&proxy.url).unwrap()).build().unwrap();
+    let (error, attempts) = failure(&client, &proxy.url.replace("http:", "https:")).await;
+    assert_eq!((error.is_connect(), attempts, proxy.requests().len()), (true, 1, 1));
+}
+
+#[tokio::test]
 async fn a_bad_url_is_permanent() {
     for url in ["no scheme", "ftp://127.0.0.1/"] {
         let (error, attempts) = failure(&client(), url).await;

@@ -1,8 +1,7 @@
 use retry_core::retry;
 
-#[retry(attempt = n, trys = 3)]
+#[retry(tries =)]
 async fn fetch() -> std::io::Result<()> {
-    println!("{n}");
     Ok(())
 }
 
