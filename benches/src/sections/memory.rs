@@ -126,7 +126,9 @@ async fn hold_in_backoff(label: &str, tasks: u32) -> Result<u64> {
     }
     let held = heap::live_bytes() - before;
     let alive = tokio::runtime::Handle::current().metrics().num_alive_tasks();
-    ensure!(alive == tasks as usize && job.attempts() == tasks, "not all tasks were in backoff");
+    // About one full-jitter wait in two million rounds to zero, and that task goes on at once.
+    let early = (job.attempts() - tasks).max(tasks - alive as u32);
+    ensure!(early <= tasks / 10_000, "{early} tasks were not in backoff");
     tokio::time::sleep(Duration::from_secs(1)).await;
     ensure!(job.attempts() == 2 * tasks, "not every task made two attempts");
     Ok(held)

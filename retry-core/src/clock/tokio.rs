@@ -97,7 +97,8 @@ impl Nap {
 impl Future for Nap {
     type Output = ();
 
-    #[inline(always)]
+    // Out of line, so that the retried function saves one register fewer on success.
+    #[inline(never)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         match &*self {
             // Cheaper than a second poll.
