@@ -20,8 +20,8 @@ const FUNCTIONS: [u32; 3] = [10, 100, 1_000];
 /// Cargo's name for a profile, and the directory that it builds into.
 const PROFILES: [(&str, &str); 2] = [("dev", "debug"), ("release", "release")];
 
-/// A short build is repeated until this much time is spent, and the fastest counts.
-const SECONDS_OF_REPEATS: f64 = 2.0;
+/// Each build is repeated, as one varies by a fifth, and the fastest counts.
+const REPEATS: u32 = 3;
 
 #[derive(Clone, Copy)]
 struct Build {
@@ -33,7 +33,7 @@ pub fn print(filter: &Filter) -> Result<()> {
     heading(
         "Compile time and binary size",
         "An application of distinct async functions, built whole (not incrementally) on \
-         dependencies that are already built. Those are timed apart, tokio included; retry-core \
+         dependencies that are already built, at best of three. Dependencies are timed apart, tokio included; retry-core \
          and backon have their default features. Sizes are of stripped binaries. **Bold** is \
          behind backon.",
     );
@@ -94,7 +94,7 @@ impl Application {
         let mut builds = vec![self.build(0)?];
         for &functions in sizes {
             let mut fastest = self.build(functions)?;
-            for _ in 1..(SECONDS_OF_REPEATS / fastest.seconds) as u32 {
+            for _ in 1..REPEATS {
                 fastest.seconds = fastest.seconds.min(self.build(functions)?.seconds);
             }
             builds.push(fastest);
