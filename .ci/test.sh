@@ -2,6 +2,10 @@
 source "$(dirname "$0")/common.sh"
 source .ci/postgres.sh
 
-cargo test --workspace --all-features
+mkdir -p target
+cargo test --workspace --all-features 2>&1 | tee target/tests.log
+if grep 'left out ' target/tests.log; then
+    fail "the PostgreSQL tests did not run"
+fi
 # Also the test that a retry allocates nothing, which the `metrics` feature rules out.
 cargo test --workspace

@@ -28,7 +28,6 @@ pub async fn accounts(schema: &str) -> Option<PgConnectOptions> {
 
 pub fn server() -> Option<PgConnectOptions> {
     let Some(url) = env::var(URL).ok().filter(|url| !url.is_empty()) else {
-        assert!(env::var_os("CI").is_none(), "CI is set, so {URL} must be");
         let test = thread::current();
         let notice = format!("left out {}: {URL} is not set\n", test.name().unwrap_or("a test"));
         // The test harness would swallow `eprintln!`.
