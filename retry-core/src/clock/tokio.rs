@@ -63,6 +63,7 @@ pin_project_lite::pin_project! {
 }
 
 impl Nap {
+    /// The start of a wait is apart from the rarer states, which would cost it a larger frame.
     #[inline(never)]
     fn poll_timer(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         let sleep = match *self {
@@ -75,6 +76,7 @@ impl Nap {
     #[inline(never)]
     fn poll_otherwise(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         match self.as_mut().project() {
+            // Only a zero wait gets here. Wrapping this in `Pause` would add a tag to every poll.
             Projected::After { .. } => {
                 self.set(Self::Yielded);
                 cx.waker().wake_by_ref();

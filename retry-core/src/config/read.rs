@@ -74,34 +74,18 @@ impl<'de> Visitor<'de> for Keys {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Policy, A::Error> {
         let mut policy = Policy::new();
-        let (mut given, mut bare_zeros) = (Given(Vec::new()), Given(Vec::new()));
+        let mut given = Given(Vec::new());
         while let Some(Key(key, set)) = map.next_key()? {
-            let apply = |value: &Scalar| Ok((set(policy, value)?, value.is("0")));
-            let Some((changed, is_bare_zero)) = map.next_value_seed(ValueOf { key, apply })? else {
-                continue;
+            let apply = |value: &Scalar| {
+                Ok((set(policy, value)?, Entry { key, is_bare_zero: value.is("0") }))
             };
-            given.add(key).map_err(Error::custom)?;
-            policy = changed;
-            if is_bare_zero {
-                bare_zeros.0.push(key);
+            if let Some((changed, entry)) = map.next_value_seed(ValueOf { key, apply })? {
+                given.add(entry).map_err(Error::custom)?;
+                policy = changed;
             }
         }
-        // Other libraries read 0 as "no limit". Here it would retry with no wait, or not at all.
-        let zero_cap = bare_zeros.spelling_of("max_wait").filter(|_| policy.base != 0);
-        if let Some(key) = zero_cap.or(bare_zeros.spelling_of("max_elapsed")) {
-            let twin = key.trim_end_matches("_ms");
-            return Err(Error::custom(format!(
-                "`{key}` of 0 does not mean no limit; leave it out, or for a limit of zero write `{twin}` as \"0s\""
-            )));
-        }
-        match (given.spelling_of("base"), given.spelling_of("max_wait")) {
-            (Some(base), Some(max_wait)) if policy.base > policy.max_wait => {
-                let (first, cap) =
-                    (Duration::from_nanos(policy.base), Duration::from_nanos(policy.max_wait));
-                Err(Error::custom(format!("`{base}` ({first:?}) is over `{max_wait}` ({cap:?})")))
-            }
-            _ => Ok(policy),
-        }
+        given.check(&policy).map_err(Error::custom)?;
+        Ok(policy)
     }
 }
 
@@ -130,24 +114,48 @@ impl<'de> Deserialize<'de> for Key {
     }
 }
 
-/// Keys that were read.
-struct Given(Vec<&'static str>);
+#[derive(Clone, Copy)]
+struct Entry {
+    key: &'static str,
+    is_bare_zero: bool,
+}
+
+/// The keys that were read, for the checks that look at more than one.
+struct Given(Vec<Entry>);
 
 impl Given {
-    fn add(&mut self, key: &'static str) -> Result<(), String> {
-        match self.spelling_of(key) {
+    fn add(&mut self, entry @ Entry { key, .. }: Entry) -> Result<(), String> {
+        match self.find(key).map(|earlier| earlier.key) {
             Some(earlier) if earlier == key => return Err(format!("`{key}` is given twice")),
             Some(twin) => return Err(format!("`{twin}` and `{key}` are both given; keep one")),
-            None => self.0.push(key),
+            None => self.0.push(entry),
         }
         Ok(())
     }
 
-    /// `key` or its twin, whichever was given.
-    fn spelling_of(&self, key: &str) -> Option<&'static str> {
-        self.0
-            .iter()
-            .copied()
-            .find(|given| given.trim_end_matches("_ms") == key.trim_end_matches("_ms"))
+    fn check(&self, policy: &Policy) -> Result<(), String> {
+        // Other libraries read 0 as "no limit". Here it would retry with no wait, or not at all.
+        let limits = [self.find("max_wait").filter(|_| policy.base != 0), self.find("max_elapsed")];
+        if let Some(Entry { key, .. }) =
+            limits.into_iter().flatten().find(|limit| limit.is_bare_zero)
+        {
+            let twin = key.trim_end_matches("_ms");
+            return Err(format!(
+                "`{key}` of 0 does not mean no limit; leave it out, or for a limit of zero write `{twin}` as \"0s\""
+            ));
+        }
+        match (self.find("base"), self.find("max_wait")) {
+            (Some(base), Some(max_wait)) if policy.base > policy.max_wait => {
+                let [first, cap] = [policy.base, policy.max_wait].map(Duration::from_nanos);
+                Err(format!("`{}` ({first:?}) is over `{}` ({cap:?})", base.key, max_wait.key))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The entry of `key` or of its twin.
+    fn find(&self, key: &str) -> Option<Entry> {
+        let stem = key.trim_end_matches("_ms");
+        self.0.iter().copied().find(|entry| entry.key.trim_end_matches("_ms") == stem)
     }
 }
