@@ -38,14 +38,11 @@ mod budget;
 mod clock;
 #[cfg(feature = "std")]
 mod closure;
-#[cfg(feature = "serde")]
-mod config;
 mod decide;
 mod events;
 mod expansion;
-#[cfg(feature = "http")]
-pub mod http;
 mod info;
+mod integrations;
 mod nanos;
 mod nesting;
 mod policy;
@@ -54,20 +51,21 @@ mod schedule;
 #[cfg(feature = "std")]
 pub mod testing;
 mod timer;
-mod transient;
 mod waits;
 
 #[cfg(target_has_atomic = "ptr")]
 pub use budget::Budget;
 pub use info::{GiveUpInfo, Reason, RetryInfo, TimedOut, Verdict};
+#[cfg(feature = "http")]
+pub use integrations::http;
+#[cfg(feature = "sqlx-0_9")]
+pub use integrations::transient::rolled_back;
+pub use integrations::transient::{Transient, transient};
 pub use policy::Policy;
 #[doc(inline)]
 pub use retry_macro::retry;
 pub use schedule::{Backoff, Jitter};
 pub use timer::Timer;
-#[cfg(feature = "sqlx-0_9")]
-pub use transient::rolled_back;
-pub use transient::{Transient, transient};
 
 /// What the attribute's expansion calls. Not part of the public API.
 #[doc(hidden)]
