@@ -69,12 +69,15 @@ pub(crate) fn decide(
 
     let mut wait = policy.wait(progress.failures, progress.previous_wait, &mut draw);
     progress.previous_wait = wait;
-    if let Verdict::After(hint) = facts.verdict {
+    if let Verdict::After(hint) | Verdict::Exactly(hint) = facts.verdict {
         let (hint, cap) = (nanos(hint), policy.max_wait);
         if hint > cap && spare.is_some() {
             return Err(Reason::WaitTooLong);
         }
-        wait = wait.max(policy.spread_hint(hint, cap.min(time_left), &mut draw));
+        wait = match facts.verdict {
+            Verdict::Exactly(_) => hint,
+            _ => wait.max(policy.spread_hint(hint, cap.min(time_left), &mut draw)),
+        };
     }
     if wait > time_left {
         return Err(Reason::OutOfTime);

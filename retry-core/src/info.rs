@@ -16,6 +16,13 @@ pub enum Verdict {
     /// It uses up a try, and jitter may add a tenth. If it is over a time limit, or over
     /// `max_wait` while the tries are limited, the call gives up at once.
     After(Duration),
+    /// Like [`After`](Self::After), but this wait replaces the scheduled one and gets no jitter.
+    Exactly(Duration),
+}
+
+impl Verdict {
+    /// The server asked us to slow down, and gave no length.
+    pub const BUSY: Self = Self::After(Duration::ZERO);
 }
 
 impl From<bool> for Verdict {
@@ -110,5 +117,27 @@ impl From<TimedOut> for () {
 impl From<TimedOut> for std::io::Error {
     fn from(timed_out: TimedOut) -> Self {
         Self::new(std::io::ErrorKind::TimedOut, timed_out)
+    }
+}
+
+/// A `throttle` or a `breaker` did not let the first attempt go, so nothing was sent.
+///
+/// The function's error type must implement `From<Rejected>`, as for [`TimedOut`]. `transient`
+/// calls it permanent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rejected;
+
+impl fmt::Display for Rejected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad("the call was not sent, as the server is down or overloaded")
+    }
+}
+
+impl core::error::Error for Rejected {}
+
+#[cfg(feature = "std")]
+impl From<Rejected> for std::io::Error {
+    fn from(rejected: Rejected) -> Self {
+        Self::other(rejected)
     }
 }

@@ -55,7 +55,7 @@ mod waits;
 
 #[cfg(target_has_atomic = "ptr")]
 pub use budget::Budget;
-pub use info::{GiveUpInfo, Reason, RetryInfo, TimedOut, Verdict};
+pub use info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
 #[cfg(feature = "http")]
 pub use integrations::http;
 #[cfg(feature = "sqlx-0_9")]
