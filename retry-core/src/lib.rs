@@ -33,42 +33,32 @@
 #[cfg(feature = "std")]
 extern crate std;
 
-#[cfg(target_has_atomic = "ptr")]
-mod budget;
-mod clock;
-#[cfg(feature = "std")]
-mod closure;
-mod decide;
+mod engine;
 mod events;
-mod expansion;
+mod forms;
 mod info;
 mod integrations;
-mod nanos;
-mod nesting;
-mod policy;
-mod random;
-mod schedule;
-#[cfg(feature = "std")]
-pub mod testing;
-mod timer;
-mod waits;
+mod shared;
+mod time;
 
-#[cfg(target_has_atomic = "ptr")]
-pub use budget::Budget;
+pub use engine::policy::Policy;
+pub use engine::schedule::{Backoff, Jitter};
+#[cfg(feature = "std")]
+pub use forms::testing;
 pub use info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
 #[cfg(feature = "http")]
 pub use integrations::http;
 #[cfg(feature = "sqlx-0_9")]
 pub use integrations::transient::rolled_back;
 pub use integrations::transient::{Transient, transient};
-pub use policy::Policy;
 #[doc(inline)]
 pub use retry_macro::retry;
-pub use schedule::{Backoff, Jitter};
-pub use timer::Timer;
+#[cfg(target_has_atomic = "ptr")]
+pub use shared::budget::Budget;
+pub use time::timer::Timer;
 
 /// What the attribute's expansion calls. Not part of the public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::expansion::*;
+    pub use crate::forms::expansion::*;
 }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 pub(super) fn count(function: &'static str, outcome: &'static str) {
     metrics::counter!("retry_events_total", "function" => function, "outcome" => outcome)

@@ -6,7 +6,7 @@
 use core::fmt::Display;
 
 use crate::GiveUpInfo;
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 #[cfg(feature = "metrics")]
 mod metrics;

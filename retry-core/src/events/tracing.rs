@@ -7,7 +7,7 @@ use tracing::field::{DebugValue, debug};
 
 use super::{Subject, function_path};
 use crate::GiveUpInfo;
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 const TARGET: &str = "retry_core";
 

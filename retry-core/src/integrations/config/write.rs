@@ -8,9 +8,9 @@ use serde::ser::{Error, Serialize, Serializer};
 
 use super::{BACKOFFS, JITTERS, UNLIMITED};
 use crate::Policy;
-use crate::nanos::{NEVER, Nanos};
-use crate::policy::Field;
-use crate::schedule::Randomness;
+use crate::engine::policy::Field;
+use crate::engine::schedule::Randomness;
+use crate::time::nanos::{NEVER, Nanos};
 
 enum Value {
     Whole(u32),

@@ -18,7 +18,7 @@ pub(crate) fn up_to(most: u64, rng: &mut SmallRng) -> u64 {
 pub(crate) fn draw(most: u64) -> u64 {
     use core::cell::RefCell;
     std::thread_local! {
-        static RNG: RefCell<SmallRng> = RefCell::new(SmallRng::seed_from_u64(crate::clock::entropy()));
+        static RNG: RefCell<SmallRng> = RefCell::new(SmallRng::seed_from_u64(crate::time::entropy()));
     }
     // Unlike `with`, this is inlined. It cannot fail, as the generator has no destructor.
     RNG.try_with(|rng| up_to(most, &mut rng.borrow_mut())).expect("the generator is never dropped")

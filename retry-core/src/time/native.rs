@@ -34,7 +34,7 @@ impl Clock for Thread {
 
     #[inline]
     fn draw(self, most: u64) -> u64 {
-        crate::random::draw(most)
+        crate::time::random::draw(most)
     }
 }
 

@@ -6,8 +6,8 @@ use core::time::Duration;
 
 use super::pause::Pause;
 use super::{AsyncClock, BlockingClock, Clock, HostInstant, block_on};
-use crate::nanos::Nanos;
-use crate::{Timer, random};
+use crate::time::nanos::Nanos;
+use crate::{Timer, time::random};
 
 /// What this gives is a timer whatever it got, so a wrong value is one error, at `timer = …`.
 #[inline]

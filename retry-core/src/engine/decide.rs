@@ -1,8 +1,8 @@
 //! The one decision after a failed attempt: stop, and why, or wait this long.
 //! It reads no clock and needs no runtime.
 
-use crate::nanos::{Nanos, nanos};
-use crate::schedule::Draw;
+use crate::engine::schedule::Draw;
+use crate::time::nanos::{Nanos, nanos};
 use crate::{Policy, Reason, Verdict};
 
 /// What a call carries from one decision to the next.

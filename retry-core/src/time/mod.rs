@@ -5,10 +5,13 @@
 use core::ops::Sub;
 use core::time::Duration;
 
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 mod custom;
+pub(crate) mod nanos;
 mod pause;
+pub(crate) mod random;
+pub(crate) mod timer;
 pub use custom::timer;
 
 #[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]

@@ -6,10 +6,10 @@ use core::time::Duration;
 use super::Failure;
 use super::memory::{Count, History, Memory, Stopwatch, Timed};
 use super::wait::Wait;
-use crate::clock::Clock;
-use crate::decide::{Facts, Progress, decide};
-use crate::nanos::{NEVER, Nanos, nanos};
-use crate::nesting::Surroundings;
+use crate::engine::decide::{Facts, Progress, decide};
+use crate::engine::nesting::Surroundings;
+use crate::time::Clock;
+use crate::time::nanos::{NEVER, Nanos, nanos};
 use crate::{GiveUpInfo, Policy, Reason, RetryInfo, events};
 
 pub struct Call<M>(pub(super) M);

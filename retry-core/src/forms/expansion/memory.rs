@@ -1,7 +1,7 @@
 //! What a call remembers between attempts. The macro picks the least that its keys need.
 
-use crate::decide::Progress;
-use crate::nanos::Nanos;
+use crate::engine::decide::Progress;
+use crate::time::nanos::Nanos;
 
 pub trait Memory {
     fn progress(&self) -> Progress;

@@ -3,8 +3,8 @@
 use core::time::Duration;
 
 use super::Usage;
-use crate::clock::HostInstant;
-use crate::nanos::Nanos;
+use crate::time::HostInstant;
+use crate::time::nanos::Nanos;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits;

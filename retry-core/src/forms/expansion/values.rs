@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::nanos::{NEVER, nanos};
+use crate::time::nanos::{NEVER, nanos};
 use crate::{Backoff, Jitter, Policy};
 
 #[diagnostic::on_unimplemented(

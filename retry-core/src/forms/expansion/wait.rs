@@ -2,8 +2,8 @@
 
 use core::time::Duration;
 
-use crate::clock::{AsyncClock, BlockingClock};
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
+use crate::time::{AsyncClock, BlockingClock};
 
 #[derive(Clone, Copy)]
 pub struct Wait {

@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use super::pause::Pause;
 use super::{AsyncClock, Clock};
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 pub(crate) use pollster::block_on;
 
@@ -28,7 +28,7 @@ impl Clock for DefaultTimer {
     }
 
     fn draw(self, most: u64) -> u64 {
-        crate::random::draw(most)
+        crate::time::random::draw(most)
     }
 }
 

@@ -8,8 +8,8 @@ use core::time::Duration;
 use super::Call;
 use super::memory::History;
 use crate::Policy;
-use crate::clock::{AsyncClock, HostInstant};
-use crate::nesting::Limits;
+use crate::engine::nesting::Limits;
+use crate::time::{AsyncClock, HostInstant};
 
 /// The deadline on the clock that nested functions share.
 pub struct HostDeadline(HostInstant, Duration);

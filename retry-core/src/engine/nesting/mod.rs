@@ -9,7 +9,7 @@ mod storage;
 
 pub(crate) use storage::*;
 
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 /// What inner functions have used of an enclosing function's limits.
 #[derive(Clone, Copy, Debug, Default)]

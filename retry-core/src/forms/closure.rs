@@ -5,7 +5,7 @@
 
 use core::any::type_name;
 
-use crate::expansion::Outcome;
+use crate::forms::expansion::Outcome;
 use crate::{Policy, Verdict, retry};
 
 #[cfg(any(

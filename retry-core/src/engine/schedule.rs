@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::Policy;
-use crate::nanos::{MILLISECOND, Nanos, nanos};
+use crate::time::nanos::{MILLISECOND, Nanos, nanos};
 
 /// How the waits grow from one attempt to the next, in multiples of `base`.
 #[derive(Clone, Copy, Debug)]

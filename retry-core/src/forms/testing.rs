@@ -27,10 +27,10 @@ use std::vec::Vec;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
+use crate::engine::nesting::Limits;
 use crate::events::{Subject, function_path};
-use crate::nanos::Nanos;
-use crate::nesting::Limits;
-use crate::random::up_to;
+use crate::time::nanos::Nanos;
+use crate::time::random::up_to;
 
 /// Runs code with its waits skipped and its jitter seeded, and returns what was retried.
 ///

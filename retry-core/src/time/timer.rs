@@ -55,7 +55,7 @@ pub trait Timer {
     #[cfg(feature = "std")]
     #[cfg_attr(docsrs, doc(auto_cfg = false))]
     fn seed(&self) -> u64 {
-        crate::random::draw(u64::MAX)
+        crate::time::random::draw(u64::MAX)
     }
 
     /// The seed of the jitter: a number that differs between devices, such as a serial number or

@@ -7,8 +7,8 @@ use core::time::Duration;
 use ::tokio::task::coop::{Unconstrained, unconstrained};
 use ::tokio::time::{Instant, Sleep, sleep, sleep_until};
 
-use crate::clock::{AsyncClock, Clock};
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
+use crate::time::{AsyncClock, Clock};
 
 pub type HostInstant = Instant;
 
@@ -25,7 +25,7 @@ impl Clock for DefaultTimer {
 
     #[inline]
     fn draw(self, most: u64) -> u64 {
-        crate::random::draw(most)
+        crate::time::random::draw(most)
     }
 }
 

@@ -3,8 +3,8 @@
 use core::fmt;
 use core::time::Duration;
 
-use crate::nanos::{MILLISECOND, NEVER, Nanos, nanos};
-use crate::schedule::{Backoff, Jitter, Randomness};
+use crate::engine::schedule::{Backoff, Jitter, Randomness};
+use crate::time::nanos::{MILLISECOND, NEVER, Nanos, nanos};
 
 const LEAST_DEFAULT_MAX_WAIT: Nanos = 60_000 * MILLISECOND;
 

@@ -4,7 +4,7 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 use core::time::Duration;
 
-use crate::nanos::Nanos;
+use crate::time::nanos::Nanos;
 
 pin_project_lite::pin_project! {
     #[project = Projected]

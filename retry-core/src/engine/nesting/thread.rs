@@ -5,10 +5,10 @@ use core::cell::Cell;
 use core::time::Duration;
 
 use super::Usage;
-use crate::clock::HostInstant;
 use crate::events::Subject;
-use crate::nanos::{Nanos, nanos};
 use crate::testing;
+use crate::time::HostInstant;
+use crate::time::nanos::{Nanos, nanos};
 
 /// The tightest limits of all enclosing functions.
 #[derive(Clone, Copy, Debug)]

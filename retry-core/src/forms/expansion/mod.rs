@@ -28,7 +28,7 @@ pub use self::lend::{capture, thaw};
 pub use self::limit::{Alarm, Rang};
 pub use self::outcome::*;
 pub use self::values::*;
-pub use crate::clock::*;
+pub use crate::time::*;
 pub use crate::{
     __default_timer as default_timer, __share_tries as share_tries, __thread_timer as thread_timer,
 };

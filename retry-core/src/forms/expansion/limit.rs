@@ -7,7 +7,7 @@ use core::time::Duration;
 
 use super::Call;
 use super::memory::History;
-use crate::clock::AsyncClock;
+use crate::time::AsyncClock;
 
 /// Which limit dropped the future.
 #[derive(Clone, Copy, PartialEq)]

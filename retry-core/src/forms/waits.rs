@@ -5,9 +5,9 @@ use core::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
-use crate::decide::{Facts, Progress, decide};
-use crate::nanos::{NEVER, Nanos};
-use crate::random::up_to;
+use crate::engine::decide::{Facts, Progress, decide};
+use crate::time::nanos::{NEVER, Nanos};
+use crate::time::random::up_to;
 use crate::{Policy, Verdict};
 
 impl Policy {
@@ -23,8 +23,8 @@ impl Policy {
     /// ```
     #[cfg(feature = "std")]
     pub fn waits(self) -> impl Iterator<Item = Duration> + Clone {
-        let seed = crate::nesting::Surroundings::current().draw(u64::MAX);
-        self.waits_seeded(seed.unwrap_or_else(|| crate::random::draw(u64::MAX)))
+        let seed = crate::engine::nesting::Surroundings::current().draw(u64::MAX);
+        self.waits_seeded(seed.unwrap_or_else(|| crate::time::random::draw(u64::MAX)))
     }
 
     /// Like `waits`, with the jitter drawn from `seed`. Needs no `std`.
