@@ -22,7 +22,7 @@ impl Job {
     }
 }
 
-#[retry(tries = 3, backoff = "fixed", base_ms = 5)]
+#[retry(tries = 3, backoff = "fixed", base_ms = 5, keep(job))]
 async fn fixed(job: &mut Job) -> Result<&'static str, String> {
     job.run()
 }
@@ -33,6 +33,7 @@ async fn fixed(job: &mut Job) -> Result<&'static str, String> {
     base_ms = 3,
     jitter_ms = 2,
     on_retry = |error, retry| println!("    {error}, waiting {:?}", retry.wait),
+    keep(job),
 )]
 async fn growing(job: &mut Job) -> Result<&'static str, String> {
     job.run()

@@ -29,7 +29,7 @@ impl Client {
         Ok(&self.job)
     }
 
-    #[retry]
+    #[retry(keep(self))]
     async fn by_mut(&mut self) -> Result<u32, Failed> {
         self.count();
         self.job.call()
@@ -98,7 +98,7 @@ async fn changes_through_mut_self_stay() {
 
 #[tokio::test(start_paused = true)]
 async fn a_mut_ref_is_lent_to_each_attempt_even_where_a_use_would_move_it() {
-    #[retry]
+    #[retry(keep(numbers))]
     async fn bump(job: &Job, numbers: &mut [u32]) -> Result<u32, Failed> {
         for number in numbers {
             *number += 1;
@@ -156,7 +156,7 @@ async fn destructured_ignored_and_cfg_parameters() {
     }
     struct Marker;
 
-    #[retry(keep(sum))]
+    #[retry(keep(log, x, y, sum, extra))]
     async fn patterns(
         (job, log): (&Job, &mut Vec<u32>),
         Point { x, y }: &mut Point,
@@ -200,14 +200,14 @@ async fn arguments_are_dropped_at_the_end_and_in_the_usual_order() {
 struct Tally(Cell<u32>);
 
 impl Tally {
-    #[retry]
+    #[retry(keep(self))]
     async fn by_mut(&mut self, job: &Job) -> Result<u32, Failed> {
         sleep_ms(1).await;
         self.0.set(self.0.get() + 1);
         job.call().map(|_| self.0.get())
     }
 
-    #[retry]
+    #[retry(keep(self))]
     async fn by_value(self, job: &Job) -> Result<u32, Failed> {
         sleep_ms(1).await;
         self.0.set(self.0.get() + 1);
@@ -216,8 +216,8 @@ impl Tally {
 }
 
 #[tokio::test(start_paused = true)]
-async fn arguments_that_are_send_but_not_sync_keep_the_future_send() {
-    #[retry(clone(copied), on_retry = async |_, _| { sleep_ms(1).await; hooked.set(hooked.get() + copied.get()) })]
+async fn kept_arguments_that_are_send_but_not_sync_keep_the_future_send() {
+    #[retry(clone(copied), on_retry = async |_, _| { sleep_ms(1).await; hooked.set(hooked.get() + 1) }, keep(inbox, boxed, lent, hooked, generic))]
     async fn unsync<T: Into<u32> + Clone>(
         job: &Job,
         inbox: mpsc::Receiver<u32>,
@@ -257,12 +257,12 @@ async fn a_future_that_is_not_send_still_compiles() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_owned_argument_may_write_through_a_mut_ref_that_it_holds() {
+async fn a_kept_argument_may_write_through_a_mut_ref_that_it_holds() {
     struct Request<'a> {
         log: &'a mut Vec<u32>,
     }
     impl Request<'_> {
-        #[retry]
+        #[retry(keep(self, other))]
         async fn send(self, other: Request<'_>, job: &Job) -> Result<u32, Failed> {
             self.log.push(1);
             other.log.push(2);
@@ -281,11 +281,11 @@ async fn an_owned_argument_may_write_through_a_mut_ref_that_it_holds() {
 async fn the_manuals_ways_to_lend_a_mut_ref_that_the_macro_cannot_see() {
     type Log<'a> = &'a mut Vec<u8>;
 
-    #[retry(keep(rest, optional))]
+    #[retry(keep(rest, optional, log))]
     async fn fill(
         job: &Job,
         mut rest: &mut [u8],
-        mut optional: Option<&mut u8>,
+        optional: Option<&mut u8>,
         log: Log<'_>,
     ) -> Result<u32, Failed> {
         rest[0] = 7;

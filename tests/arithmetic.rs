@@ -185,6 +185,6 @@ fn policies_compare_and_print_by_their_fields() {
     assert_eq!(Policy::default(), Policy::new());
     assert_eq!(
         format!("{:?}", Policy::new().base_ms(250).factor(1.5).max_elapsed_ms(9_000)),
-        "Policy { tries: 3, backoff: Exp, base: 250ms, factor: 1.5, max_wait: 60s, jitter: Named(Spread), max_elapsed: Some(9s), reset_after: None }"
+        "Policy { tries: 3, backoff: Exp, base: 250ms, factor: 1.5, max_wait: 60s, max_hint: 60s, jitter: Spread, max_elapsed: Some(9s), reset_after: None }"
     );
 }

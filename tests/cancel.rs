@@ -72,7 +72,7 @@ async fn the_signal_may_borrow_a_field_or_an_owned_argument() {
         attempts: u32,
     }
     impl Worker {
-        #[retry(tries = "unlimited", base_ms = 0, cancel = self.token.cancelled())]
+        #[retry(tries = "unlimited", base_ms = 0, cancel = self.token.cancelled(), keep(self))]
         async fn run(&mut self) -> Option<()> {
             self.attempts += 1;
             if self.attempts == 5 {
@@ -113,7 +113,7 @@ async fn a_cloned_signal_borrows_nothing_and_keeps_the_future_send() {
         not_sync: Box<dyn Fn() -> u32 + Send>,
     }
     impl Worker {
-        #[retry(cancel = self.token.clone().cancelled_owned())]
+        #[retry(cancel = self.token.clone().cancelled_owned(), keep(self))]
         async fn run(&mut self, job: &Job) -> Result<u32, Failed> {
             Ok(job.call_taking(1).await? + (self.not_sync)())
         }

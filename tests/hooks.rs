@@ -23,7 +23,7 @@ impl Client {
         self.dial.call_taking(10).await.map_err(|error| Failed(error.0 + 100))
     }
 
-    #[retry(backoff = "fixed", on_retry = async |_, _| { self.reconnect().await?; Ok(()) })]
+    #[retry(backoff = "fixed", on_retry = async |_, _| { self.reconnect().await?; Ok(()) }, keep(self))]
     async fn reconnecting(&mut self) -> Result<u32, Failed> {
         self.job.call()
     }
@@ -41,6 +41,7 @@ impl Client {
             self.log.push(format!("{error}, {} of {}", info.reason, info.attempts));
             Err(error)
         },
+        keep(self),
     )]
     async fn reporting(&mut self) -> Result<u32, Failed> {
         self.job.call()

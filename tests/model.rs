@@ -114,13 +114,14 @@ impl Case {
                 trace.tokens = (trace.tokens + 1).min(self.tokens);
                 break;
             }
-            if self.reset_after.is_some_and(|healthy| ran >= healthy) {
+            if self.reset_after.is_some_and(|healthy| ran >= healthy && !dropped) {
                 count = 1;
             }
             let mut error = if dropped { TIMED_OUT } else { Failed(index as u32 + 1) };
             let hint =
                 if let Verdict::After(hint) = step.verdict { hint.as_millis() as u64 } else { 0 };
-            let wait = self.scheduled_wait(count).max(hint);
+            let longest_hint = if self.tries.is_some() { u64::MAX } else { 3_600_000 };
+            let wait = self.scheduled_wait(count).max(hint.min(longest_hint));
             let reason = if dropped && now == deadline {
                 Reason::OutOfTime
             } else if step.verdict == Verdict::Stop {
@@ -175,6 +176,7 @@ impl Case {
         budget = budget,
         attempt = n,
         keep(trace),
+        on_timeout = || (),
         when = |_| self.step(trace).verdict,
         on_retry = async |_, retry| {
             trace.waits.push(retry.wait.as_millis() as u64);

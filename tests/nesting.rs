@@ -5,9 +5,10 @@ mod support;
 use std::panic::catch_unwind;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use retry_core::{Policy, Reason, retry};
-use support::timer::Counting;
-use support::{Failed, Job, TIMED_OUT, send, sleep_ms};
+use support::{Failed, Job, TIMED_OUT, send};
+use tokio::runtime::{Builder, Runtime};
 
 #[retry(tries = 4, backoff = "fixed")]
 async fn plain<F: Future<Output = Result<u32, Failed>>>(
@@ -108,38 +109,55 @@ async fn hooks_and_blocking_functions_are_inside_too() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_inner_function_starts_no_wait_past_an_enclosing_deadline() {
-    let job = Job::down();
-    assert_eq!(
-        (within(230, || plain(|| job.call_taking(20))).await, job.age()),
-        (Err(Failed(2)), 140)
-    );
-    for (outer, inner) in [(150, 9_000), (9_000, 150)] {
-        let job = Job::down();
-        let result = within(outer, || within(inner, || shared(9, || job.call_taking(0)))).await;
-        assert_eq!((result, job.age()), (Err(Failed(2)), 100));
+async fn a_deadline_drops_an_inner_wait_and_never_makes_an_unlimited_poll_return() {
+    #[retry(tries = "unlimited", backoff = "fixed", when = |_| true, when_ok = |ready| !ready)]
+    async fn poll(job: &Job) -> Result<bool, Failed> {
+        Ok(job.call().is_ok())
     }
     let job = Job::down();
-    let late = within(250, || async {
-        sleep_ms(100).await;
-        within(200, || plain(|| job.call_taking(0))).await
-    });
-    assert_eq!((late.await, job.age()), (Err(Failed(2)), 200));
+    let caller = within(250, || async { poll(&job).await.map(u32::from) });
+    assert_eq!((caller.await, job.calls(), job.age()), (Err(TIMED_OUT), 3, 250));
+
     let job = Job::down();
-    assert_eq!(within(50, || plain(|| job.call_taking(99))).await, Err(TIMED_OUT));
+    let unlimited = || Policy::new().unlimited().run(|| job.call_taking(0));
+    let caller = within(250, || async { Ok(unlimited().await.expect("unlimited")) });
+    assert_eq!(caller.await, Err(TIMED_OUT));
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_deadline_crosses_timers_and_takes_no_tries() {
-    #[retry(tries = 2, backoff = "fixed", deadline_ms = 650, timer = timer, give_up = |error, info| Ok((error, info.reason)))]
-    async fn outer(job: &Job, timer: &Counting) -> Result<(Failed, Reason), Failed> {
+async fn one_waiters_deadline_does_not_fail_a_shared_future() {
+    let job = Job::failing(3);
+    let refresh = plain(|| job.call_taking(0)).shared();
+    assert_eq!(within(150, || refresh.clone()).await, Err(TIMED_OUT));
+    assert_eq!(refresh.await, Ok(4));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_attempts_that_give_up_sees_include_the_inner_retries() {
+    #[retry(tries = 6, share_tries, give_up = |_, info| Ok((info.attempts, info.reason)))]
+    async fn outer(job: &Job) -> Result<(u32, Reason), Failed> {
         Err(plain(|| job.call_taking(0)).await.unwrap_err())
     }
     let job = Job::down();
-    assert_eq!(
-        (outer(&job, &Counting::default()).await, job.age()),
-        (Ok((Failed(7), Reason::Exhausted)), 600)
-    );
+    assert_eq!((outer(&job).await, job.calls()), (Ok((6, Reason::Exhausted)), 6));
+}
+
+#[test]
+fn a_task_that_runs_during_block_on_has_its_own_tries() {
+    #[retry(blocking, tries = 1, share_tries)]
+    fn run(runtime: &Runtime, awaited: &Job, spawned: &Arc<Job>) -> Option<()> {
+        let spawned = spawned.clone();
+        let task = runtime.spawn(async move { plain(|| spawned.call_taking(0)).await });
+        runtime
+            .block_on(async { tokio::join!(task, plain(|| awaited.call_taking(0))) })
+            .0
+            .ok()
+            .map(drop)
+    }
+    let runtime = Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+    let (awaited, spawned) = (Job::down(), Arc::new(Job::down()));
+    run(&runtime, &awaited, &spawned).unwrap();
+    assert_eq!((awaited.calls(), spawned.calls()), (1, 4));
 }
 
 #[tokio::test(start_paused = true)]
@@ -150,7 +168,7 @@ async fn siblings_and_spawned_tasks_are_outside() {
         plain(|| b.call_taking(1)),
         within(150, || plain(|| c.call_taking(1))),
     );
-    assert_eq!(results, (Err(Failed(2)), Err(Failed(4)), Err(Failed(2))));
+    assert_eq!(results, (Err(Failed(2)), Err(Failed(4)), Err(TIMED_OUT)));
 
     let job = Arc::new(Job::down());
     let spawn = || {

@@ -44,13 +44,13 @@ impl Client {
     }
 
     #[instrument]
-    #[retry(tries = self.tries, clone(text))]
+    #[retry(tries = self.tries, clone(text), keep(self))]
     async fn above(&mut self, text: String) -> Result<u32, Failed> {
         drop(text);
         self.note_span()
     }
 
-    #[retry(tries = self.tries, clone(text))]
+    #[retry(tries = self.tries, clone(text), keep(self))]
     #[instrument]
     async fn below(&mut self, text: String) -> Result<u32, Failed> {
         drop(text);
@@ -59,14 +59,14 @@ impl Client {
 
     #[instrument(err, ret, skip(self))]
     #[instrument(err, skip_all)]
-    #[retry(tries = self.tries, keep(count))]
+    #[retry(tries = self.tries, keep(self, count, cell))]
     async fn twice_above(&mut self, mut count: u32, cell: Cell<u32>) -> Result<u32, Failed> {
         count += cell.get();
         self.note_span().map(|_| count)
     }
 
     #[instrument(err)]
-    #[retry(blocking, tries = self.tries, base_ms = 0)]
+    #[retry(blocking, tries = self.tries, base_ms = 0, keep(self))]
     fn blocking(&mut self) -> Result<u32, Failed> {
         self.note_span()
     }
@@ -99,7 +99,7 @@ impl Store for Client {
         &self.job
     }
 
-    #[retry(tries = self.tries, clone(batch), keep(total))]
+    #[retry(tries = self.tries, clone(batch), keep(self, total, step, log))]
     async fn plain(
         &mut self,
         mut batch: Vec<u8>,
@@ -124,13 +124,13 @@ impl Store for Client {
     }
 
     #[instrument(err)]
-    #[retry(tries = self.tries, clone(text))]
+    #[retry(tries = self.tries, clone(text), keep(self))]
     async fn traced_above(&mut self, text: String) -> Result<u32, Failed> {
         drop(text);
         self.note_span()
     }
 
-    #[retry(tries = self.tries, clone(text))]
+    #[retry(tries = self.tries, clone(text), keep(self))]
     #[instrument(err)]
     async fn traced_below(&mut self, text: String) -> Result<u32, Failed> {
         drop(text);

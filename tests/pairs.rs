@@ -98,8 +98,8 @@ pairs! { self;
     policy [policy = self.trace("policy", Policy::new())] |client| client.count("policy") == 1;
     max_elapsed [max_elapsed = self.trace("max_elapsed", ms(900))] |client| client.count("max_elapsed") == 1;
     reset_after [reset_after_ms = self.trace("reset_after", 900)] |client| client.count("reset_after") == 1;
-    timeout [timeout_ms = self.trace("timeout", 5)] |client| client.count("timeout") == 1;
-    deadline [deadline = self.trace("deadline", Some(ms(900)))] |client| client.count("deadline") == 1;
+    time_limits [timeout_ms = self.trace("timeout", 5), deadline = self.trace("deadline", Some(ms(900))), on_timeout = || ()]
+        |client| client.count("timeout") == 1 && client.count("deadline") == 1;
     cancel [cancel = self.trace("cancel", pending::<()>())] |client| client.traces.iter().take_while(|trace| **trace != "body").any(|trace| *trace == "cancel");
     budget [budget = self.budget] |client| client.budget.available() == 3;
     timer [timer = self.timer] |client| client.timer.sleeps() >= 2;

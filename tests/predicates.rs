@@ -122,15 +122,15 @@ async fn a_hint_over_a_limit_ends_the_call_at_once() {
     assert_eq!(hinted(EXACT, 60_001).await, (vec![], Reason::WaitTooLong));
     assert_eq!(hinted(EXACT, u64::MAX).await, (vec![], Reason::WaitTooLong));
     assert_eq!(hinted(EXACT.max_elapsed_ms(999), 1_000).await, (vec![], Reason::OutOfTime));
-    let unlimited = Policy::new().unlimited().max_elapsed_ms(200_000);
+    let unlimited = EXACT.unlimited().max_elapsed_ms(200_000);
     assert_eq!(hinted(unlimited, 90_000).await, (vec![90_000, 90_000], Reason::OutOfTime));
 }
 
 #[tokio::test(start_paused = true)]
-async fn jitter_adds_up_to_a_tenth_to_a_hint_within_every_limit() {
+async fn jitter_adds_up_to_a_tenth_to_a_hint_even_at_max_hint() {
     let policy = Policy::new().tries(400).base_ms(1).factor(1.0);
     for (policy, most) in
-        [(policy, 1_100), (policy.max_wait_ms(1_020), 1_020), (policy.jitter_ms(30), 1_030)]
+        [(policy, 1_100), (policy.max_wait_ms(1_000), 1_100), (policy.jitter_ms(30), 1_030)]
     {
         let (gaps, _) = hinted(policy, 1_000).await;
         assert!(gaps.iter().all(|gap| (1_000..=most).contains(gap)), "{gaps:?}");
@@ -144,7 +144,7 @@ async fn jitter_adds_up_to_a_tenth_to_a_hint_within_every_limit() {
 
 #[tokio::test(start_paused = true)]
 async fn concurrent_calls_count_their_own_attempts() {
-    #[retry(attempt = n)]
+    #[retry(attempt = n, keep(seen))]
     async fn run(seen: &mut Vec<u32>) -> Option<()> {
         seen.push(n);
         None

@@ -153,13 +153,13 @@ impl Client {
         self.job.call()
     }
 
-    #[retry(tries = self.tries + 1)]
+    #[retry(tries = self.tries + 1, keep(self))]
     async fn changing_the_field(&mut self) -> Result<u32, Failed> {
         self.tries = 0;
         self.job.call()
     }
 
-    #[retry(policy = self.policy)]
+    #[retry(policy = self.policy, keep(self))]
     async fn changing_the_policy(&mut self) -> Result<u32, Failed> {
         self.policy = Policy::new().tries(1);
         self.job.call()
@@ -184,12 +184,12 @@ async fn values_are_read_once_before_the_first_attempt() {
         tries -= 1;
         job.call().map(|_| tries)
     }
-    #[retry(tries = holder.client.tries)]
+    #[retry(tries = holder.client.tries, keep(holder))]
     async fn held(holder: Holder<'_>) -> Result<u32, Failed> {
         holder.client.tries = 1;
         holder.client.job.call()
     }
-    #[retry(policy = policy)]
+    #[retry(policy = policy, keep(policy))]
     async fn lent(job: &Job, policy: &mut Policy) -> Result<u32, Failed> {
         *policy = policy.tries(1);
         job.call()
@@ -241,7 +241,7 @@ async fn the_error_is_dropped_before_the_wait() {
 
 #[test]
 fn a_zero_wait_yields_and_sets_no_timer() {
-    #[retry(base_ms = 0)]
+    #[retry(base_ms = 0, keep(seen))]
     async fn run(job: &Job, turns: &AtomicU32, seen: &mut Vec<u32>) -> Result<u32, Failed> {
         seen.push(turns.load(Relaxed));
         job.call()

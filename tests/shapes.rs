@@ -114,7 +114,7 @@ async fn native_trait_methods_and_defaults() {
 
         async fn get(&self) -> Result<u32, Self::Error>;
 
-        #[retry(tries = 2)]
+        #[retry(tries = 2, keep(self))]
         async fn get_twice(&mut self) -> Result<u32, Self::Error> {
             self.get().await
         }
@@ -191,7 +191,7 @@ async fn functions_made_by_macro_rules_keep_their_fragments_whole() {
     }
     macro_rules! with_body {
         ($name:ident($job:ident: $ty:ty) $backoff:literal $body:block) => {
-            #[retry(backoff = $backoff)]
+            #[retry(backoff = $backoff, keep(job))]
             async fn $name($job: $ty) -> Result<u32, Failed> $body
         };
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use retry_core::testing::{Retry, Scope};
 use retry_core::{Jitter, Policy, retry};
-use support::{Failed, Job, ms, send};
+use support::{Failed, Job, TIMED_OUT, ms, send};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
@@ -82,15 +82,49 @@ async fn keep_waits_sleeps_them() {
     assert_eq!(retries, Scope::new().seed(3).run(slow(&Job::down())).await.1);
 }
 
-#[tokio::test]
-async fn skipped_waits_count_towards_time_limits() {
-    const HOURLY: Policy = Policy::new().tries(99).base_ms(HOUR).factor(1.0).jitter(Jitter::None);
-    #[retry(policy = HOURLY, deadline_ms = 11 * HOUR / 2, on_retry = |_, _| ())]
-    async fn outer(job: &Job) -> Result<u32, Failed> {
-        HOURLY.tries(4).run(|| async { job.call() }).await
+const HOURLY: Policy = Policy::new().tries(99).base_ms(HOUR).factor(1.0).jitter(Jitter::None);
+
+#[tokio::test(start_paused = true)]
+async fn skipped_waits_count_towards_their_own_functions_limits() {
+    #[retry(policy = HOURLY, deadline_ms = 2 * HOUR + 50, attempt = n)]
+    async fn hangs_at_last(job: &Job) -> Result<u32, Failed> {
+        job.call_taking(if n == 3 { HOUR } else { 1 }).await
     }
     let job = Job::down();
     let limited = || HOURLY.max_elapsed_ms(7 * HOUR / 2).run_blocking(|| job.call());
     assert_eq!(Scope::new().run_blocking(limited).0, Err(Failed(4)));
-    assert_eq!(Scope::new().run(outer(&Job::down())).await.0, Err(Failed(6)));
+    let job = Job::down();
+    assert_eq!((Scope::new().run(hangs_at_last(&job)).await.0, job.age()), (Err(TIMED_OUT), 50));
+}
+
+#[tokio::test]
+async fn and_not_towards_an_enclosing_deadline() {
+    #[retry(tries = 1, deadline_ms = 60_000)]
+    async fn all(jobs: &[Job]) -> Result<Vec<u32>, Failed> {
+        futures_util::future::try_join_all(jobs.iter().map(slow)).await
+    }
+    let jobs = Vec::from_iter((0..100).map(|_| Job::failing(1)));
+    assert_eq!(Scope::new().run(all(&jobs)).await.0, Ok(vec![2; 100]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_unlimited_loop_neither_spins_nor_grows() {
+    let job = Job::down();
+    let endless = tokio::time::timeout(ms(5_000), HOURLY.unlimited().run(|| async { job.call() }));
+    let (result, retries) = Scope::new().run(endless).await;
+    assert!(result.is_err());
+    assert_eq!((job.calls(), retries.len()), (5_101, 1_000));
+}
+
+#[test]
+fn a_task_that_runs_during_block_on_is_outside() {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .start_paused(true)
+        .build()
+        .unwrap();
+    let task = runtime.spawn(async { slow(&Job::failing(2)).await });
+    let both = async { (slow(&Job::failing(1)).await, task.await.unwrap()) };
+    let (results, retries) = Scope::new().run_blocking(|| runtime.block_on(both));
+    assert_eq!((results, retries.len()), ((Ok(2), Ok(3)), 1));
 }

@@ -144,7 +144,7 @@ async fn give_up_may_outlast_the_deadline() {
 
 #[tokio::test(start_paused = true)]
 async fn a_healthy_attempt_starts_the_count_and_the_backoff_afresh() {
-    #[retry(tries = 4, base_ms = 1_000, jitter = "none", reset_after_ms = 900, attempt = n)]
+    #[retry(tries = 4, base_ms = 1_000, jitter = "none", reset_after_ms = 900, attempt = n, keep(seen))]
     async fn connect(job: &Job, seen: &mut Vec<u32>) -> Result<u32, Failed> {
         seen.push(n);
         job.call_taking([0, 899, 0, 900, 0, 0, 0][job.calls()]).await

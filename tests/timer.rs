@@ -33,7 +33,7 @@ async fn time_limits_use_the_given_timer() {
         job.call_taking(1_000).await
     }
     let (job, timer) = (Job::down(), Counting::default());
-    assert_eq!((run(&job, &timer).await, job.age(), timer.sleeps()), (Err(TIMED_OUT), 150, 3));
+    assert_eq!((run(&job, &timer).await, job.age(), timer.sleeps()), (Err(TIMED_OUT), 150, 4));
 }
 
 #[test]
@@ -116,7 +116,7 @@ impl Device {
         max_elapsed_ms = 1_000,
         reset_after_ms = 900,
         clone(batch),
-        keep(offset),
+        keep(self, offset),
         attempt = n,
         when = |_| if n == 1 { Verdict::After(ms(150)) } else { Verdict::Retry },
         when_ok = |value| *value < 99,

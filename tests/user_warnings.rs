@@ -17,10 +17,10 @@ async fn arguments(
     #[expect(unused_variables)] owned: Owned,
     #[expect(unused_variables)] lent: &mut u8,
     #[expect(unused_variables)] kept: String,
-    #[expect(unused_mut)] mut unchanged: Owned,
+    #[expect(unused_mut)] mut unchanged: String,
     cloned: String,
 ) -> Option<usize> {
-    Some(cloned.len() + size_of_val(&unchanged))
+    Some(cloned.len() + unchanged.len())
 }
 
 #[expect(unused_variables, unused_mut)]
@@ -45,7 +45,7 @@ async fn in_the_body() -> Option<()> {
 
 #[tokio::test]
 async fn functions_with_warnings_run() {
-    assert_eq!(arguments(Owned, &mut 0, String::new(), Owned, "ab".into()).await, Some(2));
+    assert_eq!(arguments(Owned, &mut 0, String::new(), String::new(), "ab".into()).await, Some(2));
     assert_eq!(
         [unused_clone(String::new()).await, unused_attempt().await, in_the_body().await],
         [Some(()); 3]

@@ -14,9 +14,11 @@ pub enum Verdict {
     /// Try again after this long or the scheduled wait, whichever is longer.
     ///
     /// It uses up a try, and jitter may add a tenth. If it is over a time limit, or over
-    /// `max_wait` while the tries are limited, the call gives up at once.
+    /// `max_hint` while the tries are limited, the call gives up at once. To a `throttle` it is a
+    /// refusal, which slows every call.
     After(Duration),
-    /// Like [`After`](Self::After), but this wait replaces the scheduled one and gets no jitter.
+    /// Like [`After`](Self::After), but this wait replaces the scheduled one, gets no jitter, and
+    /// is no refusal.
     Exactly(Duration),
 }
 
@@ -42,14 +44,31 @@ pub struct RetryInfo {
     pub wait: Duration,
 }
 
+impl RetryInfo {
+    /// For the test of a hook.
+    #[must_use]
+    pub const fn new(attempt: u32, wait: Duration) -> Self {
+        Self { attempt, wait }
+    }
+}
+
 /// The second argument of `give_up`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GiveUpInfo {
-    /// The attempts made, or with `reset_after` those since the count last started afresh.
+    /// The tries used since the count last started afresh. With `share_tries`, those of inner
+    /// functions too.
     pub attempts: u32,
     /// Why there is no further attempt.
     pub reason: Reason,
+}
+
+impl GiveUpInfo {
+    /// For the test of a hook.
+    #[must_use]
+    pub const fn new(attempts: u32, reason: Reason) -> Self {
+        Self { attempts, reason }
+    }
 }
 
 /// Why a call gave up. Displays as in the events: `out_of_time`.
@@ -62,7 +81,7 @@ pub enum Reason {
     Permanent,
     /// A time limit has passed, or would have during the wait.
     OutOfTime,
-    /// [`Verdict::After`] asked for more than `max_wait`.
+    /// [`Verdict::After`] asked for more than `max_hint`.
     WaitTooLong,
     /// The `cancel` future is ready.
     Cancelled,
@@ -70,6 +89,10 @@ pub enum Reason {
     OverBudget,
     /// `on_retry` returned an error.
     HookFailed,
+    /// The `throttle` gave no turn in time, or the server's quota is spent.
+    Throttled,
+    /// The `breaker` is open.
+    BreakerOpen,
 }
 
 impl Reason {
@@ -82,6 +105,8 @@ impl Reason {
             Self::Cancelled => "cancelled",
             Self::OverBudget => "over_budget",
             Self::HookFailed => "hook_failed",
+            Self::Throttled => "throttled",
+            Self::BreakerOpen => "breaker_open",
         }
     }
 }
@@ -107,11 +132,6 @@ impl fmt::Display for TimedOut {
 }
 
 impl core::error::Error for TimedOut {}
-
-/// The error of a function that returns `Option`.
-impl From<TimedOut> for () {
-    fn from(_: TimedOut) {}
-}
 
 #[cfg(feature = "std")]
 impl From<TimedOut> for std::io::Error {

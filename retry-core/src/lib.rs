@@ -41,21 +41,30 @@ mod integrations;
 mod shared;
 mod time;
 
-pub use engine::policy::Policy;
-pub use engine::schedule::{Backoff, Jitter};
-#[cfg(feature = "std")]
-pub use forms::testing;
-pub use info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
-#[cfg(feature = "http")]
-pub use integrations::http;
-#[cfg(feature = "sqlx-0_9")]
-pub use integrations::transient::rolled_back;
-pub use integrations::transient::{Transient, transient};
 #[doc(inline)]
-pub use retry_macro::retry;
+pub use retry_macro::{retry, retrying};
+
+pub use self::engine::{Backoff, Jitter, Policy, Waits};
+pub use self::forms::outcome::Outcome;
+#[cfg(feature = "std")]
+pub use self::forms::testing;
+pub use self::info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
+#[cfg(feature = "http")]
+pub use self::integrations::http;
+#[cfg(feature = "sqlx-0_9")]
+pub use self::integrations::transient::rolled_back;
+pub use self::integrations::transient::{Transient, transient};
 #[cfg(target_has_atomic = "ptr")]
-pub use shared::budget::Budget;
-pub use time::timer::Timer;
+pub use self::shared::Budget;
+pub use self::time::Timer;
+
+time::with_host! {
+    #[cfg_attr(docsrs, doc(auto_cfg = false), doc(cfg(feature = "std")))]
+    pub use self::{
+        forms::attempts::Attempts,
+        shared::{Breaker, Hedge, Throttle},
+    };
+}
 
 /// What the attribute's expansion calls. Not part of the public API.
 #[doc(hidden)]

@@ -6,8 +6,8 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::keys::KEYS;
-use crate::transform;
+use crate::parse::keys::KEYS;
+use crate::{expand_attribute, expand_inline};
 
 #[rustfmt::skip]
 const VALUES: &[&str] = &[
@@ -65,9 +65,28 @@ fn random_tokens_never_panic() {
     let (mut expanded, mut refused) = (0, 0);
     for _ in 0..20_000 {
         let (args, item) = (random_args(&mut rng), random_item(&mut rng));
-        match transform(args.clone(), item.clone()) {
+        match expand_attribute(args.clone(), item.clone()) {
             Ok(output) => {
                 assert!(syn::parse2::<syn::ItemFn>(output).is_ok(), "#[retry({args})] {item}");
+                expanded += 1;
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(expanded > 1_000 && refused > 1_000, "{expanded} expanded, {refused} refused");
+}
+
+#[test]
+fn random_invocations_never_panic() {
+    const BODIES: &[&str] = &["async { a }", "async { self.a }", "{ a }", "f(a)", "a.await", ""];
+    let mut rng = SmallRng::seed_from_u64(12);
+    let (mut expanded, mut refused) = (0, 0);
+    for _ in 0..10_000 {
+        let mut input = random_args(&mut rng);
+        input.extend(pick(&mut rng, BODIES).parse::<TokenStream>().unwrap());
+        match expand_inline(input.clone()) {
+            Ok(output) => {
+                assert!(syn::parse2::<syn::Expr>(output).is_ok(), "retrying!({input})");
                 expanded += 1;
             }
             Err(_) => refused += 1,

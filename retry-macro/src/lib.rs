@@ -1,22 +1,18 @@
-//! The `#[retry]` attribute. Depend on `retry-core`, which re-exports it.
+//! The `#[retry]` attribute and `retrying!`. Depend on `retry-core`, which re-exports them.
 
-mod bindings;
 mod check;
-mod expand;
-mod function;
 #[cfg(test)]
 mod fuzz;
-mod keys;
-mod options;
-mod tokens;
-mod types;
-mod value;
-mod wrapper;
+mod parse;
+mod plan;
+mod print;
+mod syntax;
 
 use proc_macro2::TokenStream;
 
-use crate::function::Function;
-use crate::options::Options;
+use crate::parse::bindings;
+use crate::parse::function::Function;
+use crate::syntax::tokens::rename_self;
 
 /// Runs a function again when it fails.
 ///
@@ -102,17 +98,28 @@ pub fn retry(
     args: proc_macro::TokenStream,
     item: proc_macro::TokenStream,
 ) -> proc_macro::TokenStream {
-    let item = TokenStream::from(item);
-    // On an error the item stays as it was, so that callers and editors see no further ones.
-    let refuse =
-        |error: syn::Error| error.into_compile_error().into_iter().chain(item.clone()).collect();
-    transform(args.into(), item.clone()).unwrap_or_else(refuse).into()
+    let (args, item) = (TokenStream::from(args), TokenStream::from(item));
+    let expanded = expand_attribute(args.clone(), item.clone());
+    expanded.unwrap_or_else(|error| print::refusal(error, args, item)).into()
 }
 
-fn transform(args: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {
+/// Retries an expression in place.
+#[proc_macro]
+pub fn retrying(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand_inline(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+fn expand_attribute(mut args: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {
     let function = Function::parse(item)?;
-    let options: Options = syn::parse2(args)?;
     let bindings = bindings::of(&function);
-    check::check(&options, &function, &bindings)?;
-    Ok(expand::expand(options, function, &bindings))
+    // async-trait renames `self` in the body, but not in this attribute.
+    if let Some(receiver) = bindings.iter().find(|binding| binding.name != binding.local) {
+        args = rename_self(args, &receiver.local);
+    }
+    let plan = check::function(syn::parse2(args)?, &function, bindings)?;
+    Ok(print::function(&plan, function))
+}
+
+fn expand_inline(input: TokenStream) -> syn::Result<TokenStream> {
+    Ok(print::invocation(&check::invocation(syn::parse2(input)?)?))
 }

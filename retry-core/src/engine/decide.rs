@@ -1,57 +1,64 @@
-//! The one decision after a failed attempt: stop, and why, or wait this long.
-//! It reads no clock and needs no runtime.
+//! The decision after a failed attempt: stop, and why, or wait this long.
+//! It reads no clock and has no effect.
 
-use crate::engine::schedule::Draw;
-use crate::time::nanos::{Nanos, nanos};
-use crate::{Policy, Reason, Verdict};
+use super::policy::Policy;
+use super::schedule::Draw;
+use crate::info::{Reason, Verdict};
+use crate::time::nanos::{NEVER, Nanos, nanos};
 
 /// What a call carries from one decision to the next.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    pub(crate) failures: u32,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) failures: u32,
     /// Retries of inner functions, under `share_tries`.
-    pub(crate) inner_retries: u32,
-    pub(crate) previous_wait: Nanos,
+    pub(super) inner_retries: u32,
+    pub(super) previous_wait: Nanos,
 }
 
-impl Progress {
-    pub(crate) const START: Self = Self { failures: 0, inner_retries: 0, previous_wait: 0 };
+impl Tally {
+    pub(super) fn tries_used(&self) -> u32 {
+        self.failures.saturating_add(self.inner_retries)
+    }
 
     /// Retries still allowed beyond the attempt in hand. `None` if unlimited.
-    #[inline]
-    pub(crate) fn spare(&self, policy: &Policy) -> Option<u32> {
-        let used = self.failures.saturating_add(self.inner_retries);
-        (!policy.unlimited).then(|| policy.retries.saturating_sub(used))
+    pub(super) fn spare(&self, policy: &Policy) -> Option<u32> {
+        (!policy.unlimited).then(|| policy.retries.saturating_sub(self.tries_used()))
     }
 }
 
 /// What is known when an attempt has failed.
-pub(crate) struct Facts {
-    pub(crate) verdict: Verdict,
-    /// The deadline dropped the attempt.
-    pub(crate) expired: bool,
-    pub(crate) cancelled: bool,
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    pub(super) verdict: Verdict,
+    /// The attempt was dropped at the deadline.
+    pub(super) expired: bool,
+    pub(super) cancelled: bool,
     /// An enclosing `share_tries` has no retry left.
-    pub(crate) shared_tries_spent: bool,
-    /// `None` if nothing needs the clock.
-    pub(crate) attempt_ran: Option<Nanos>,
+    pub(super) shared_tries_spent: bool,
     /// The longest wait that the time limits allow. `None` once one has passed.
-    pub(crate) time_left: Option<Nanos>,
+    pub(super) time_left: Option<Nanos>,
 }
 
-#[inline(always)]
-pub(crate) fn decide(
+impl Facts {
+    /// Nothing speaks against a retry as scheduled.
+    pub(super) const PLAIN: Self = Self {
+        verdict: Verdict::Retry,
+        expired: false,
+        cancelled: false,
+        shared_tries_spent: false,
+        time_left: Some(NEVER),
+    };
+}
+
+#[inline]
+pub(super) fn decide(
     policy: &Policy,
-    progress: &mut Progress,
+    tally: &mut Tally,
     facts: &Facts,
     mut draw: impl Draw,
-    take_token: impl FnOnce() -> bool,
 ) -> Result<Nanos, Reason> {
-    if facts.attempt_ran.is_some_and(|ran| ran >= policy.reset_after) {
-        *progress = Progress::START;
-    }
-    let spare = progress.spare(policy);
-    progress.failures = progress.failures.saturating_add(1);
+    let spare = tally.spare(policy);
+    tally.failures = tally.failures.saturating_add(1);
 
     if facts.expired {
         return Err(Reason::OutOfTime);
@@ -67,24 +74,23 @@ pub(crate) fn decide(
     }
     let time_left = facts.time_left.ok_or(Reason::OutOfTime)?;
 
-    let mut wait = policy.wait(progress.failures, progress.previous_wait, &mut draw);
-    progress.previous_wait = wait;
-    if let Verdict::After(hint) | Verdict::Exactly(hint) = facts.verdict {
-        let (hint, cap) = (nanos(hint), policy.max_wait);
-        if hint > cap && spare.is_some() {
-            return Err(Reason::WaitTooLong);
+    let scheduled = policy.wait(tally.failures, tally.previous_wait, &mut draw);
+    tally.previous_wait = scheduled;
+    let wait = match facts.verdict {
+        Verdict::After(hint) => {
+            let hint = allowed_hint(policy, nanos(hint))?;
+            scheduled.max(policy.spread_hint(hint, time_left, &mut draw))
         }
-        wait = match facts.verdict {
-            Verdict::Exactly(_) => hint,
-            _ => wait.max(policy.spread_hint(hint, cap.min(time_left), &mut draw)),
-        };
+        Verdict::Exactly(hint) => allowed_hint(policy, nanos(hint))?,
+        Verdict::Retry | Verdict::Stop => scheduled,
+    };
+    if wait > time_left { Err(Reason::OutOfTime) } else { Ok(wait) }
+}
+
+fn allowed_hint(policy: &Policy, hint: Nanos) -> Result<Nanos, Reason> {
+    let longest = policy.longest_hint();
+    if hint > longest && !policy.unlimited {
+        return Err(Reason::WaitTooLong);
     }
-    if wait > time_left {
-        return Err(Reason::OutOfTime);
-    }
-    // Last, so that a retry refused for another reason takes no token.
-    if !take_token() {
-        return Err(Reason::OverBudget);
-    }
-    Ok(wait)
+    Ok(hint.min(longest))
 }

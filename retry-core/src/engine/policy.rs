@@ -3,17 +3,18 @@
 use core::fmt;
 use core::time::Duration;
 
-use crate::engine::schedule::{Backoff, Jitter, Randomness};
+use super::backoff::{Backoff, Jitter, Randomness};
 use crate::time::nanos::{MILLISECOND, NEVER, Nanos, nanos};
 
 const LEAST_DEFAULT_MAX_WAIT: Nanos = 60_000 * MILLISECOND;
+const LEAST_UNLIMITED_MAX_HINT: Nanos = 3_600_000 * MILLISECOND;
 
 /// How often to try, and how long to wait in between.
 ///
 /// The builders are named as the keys of [`retry`](crate::retry) are, and have the same defaults.
 /// A field that was not set stays unset, so its default follows later changes to the others.
 /// No value panics: each builder says what it makes of a senseless one, and durations saturate
-/// at 584 years. With the `serde` feature, it reads from and writes to config files.
+/// at 584 years. Policies are equal if the values in force are. With the `serde` feature, it reads from and writes to config files.
 ///
 /// ```
 /// use retry_core::{Backoff, Policy};
@@ -23,7 +24,7 @@ const LEAST_DEFAULT_MAX_WAIT: Nanos = 60_000 * MILLISECOND;
 ///
 /// assert!(DB.waits_seeded(1).eq([Duration::from_millis(5); 2]));
 /// ```
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 #[must_use]
 pub struct Policy {
     // The builders fill in the defaults, so that a retry does not have to.
@@ -34,6 +35,8 @@ pub struct Policy {
     pub(crate) base: Nanos,
     pub(crate) factor: f64,
     pub(crate) max_wait: Nanos,
+    /// Counts only if it was set.
+    max_hint: Nanos,
     pub(crate) jitter: Randomness,
     pub(crate) max_elapsed: Nanos,
     pub(crate) reset_after: Nanos,
@@ -49,6 +52,7 @@ pub(crate) enum Field {
     Base,
     Factor,
     MaxWait,
+    MaxHint,
     Jitter,
 }
 
@@ -63,6 +67,7 @@ impl Policy {
             base: 100 * MILLISECOND,
             factor: 2.0,
             max_wait: LEAST_DEFAULT_MAX_WAIT,
+            max_hint: 0,
             jitter: Randomness::Named(Jitter::Spread),
             max_elapsed: NEVER,
             reset_after: NEVER,
@@ -121,8 +126,8 @@ impl Policy {
         self.with_set(Field::Factor)
     }
 
-    /// No wait is longer, jitter included, even if `base` is. The default is 100 × `base`, and at
-    /// least 60 s.
+    /// No scheduled wait is longer, jitter included, even if `base` is. The default is 100 ×
+    /// `base`, and at least 60 s.
     #[inline]
     pub const fn max_wait(mut self, max_wait: Duration) -> Self {
         self.max_wait = nanos(max_wait);
@@ -133,6 +138,21 @@ impl Policy {
     #[inline]
     pub const fn max_wait_ms(self, ms: u64) -> Self {
         self.max_wait(Duration::from_millis(ms))
+    }
+
+    /// The longest wait that a server may ask for, before jitter. Over it, limited tries give up,
+    /// and unlimited ones wait this long. The default is `max_wait`, and at least an hour if the
+    /// tries are unlimited.
+    #[inline]
+    pub const fn max_hint(mut self, max_hint: Duration) -> Self {
+        self.max_hint = nanos(max_hint);
+        self.with_set(Field::MaxHint)
+    }
+
+    /// [`max_hint`](Self::max_hint) in milliseconds.
+    #[inline]
+    pub const fn max_hint_ms(self, ms: u64) -> Self {
+        self.max_hint(Duration::from_millis(ms))
     }
 
     /// How the waits are randomised. The default is [`Jitter::Spread`], or [`Jitter::None`] with
@@ -193,11 +213,35 @@ impl Policy {
         self.set & 1 << field as u8 != 0
     }
 
-    #[inline]
-    pub(crate) fn needs_clock(&self) -> bool {
-        self.max_elapsed != NEVER || self.reset_after != NEVER
+    /// The `max_hint` in force.
+    pub(crate) fn longest_hint(&self) -> Nanos {
+        match (self.is_set(Field::MaxHint), self.unlimited) {
+            (true, _) => self.max_hint,
+            (false, true) => self.max_wait.max(LEAST_UNLIMITED_MAX_HINT),
+            (false, false) => self.max_wait,
+        }
+    }
+
+    /// `None` if unlimited.
+    pub(crate) fn limited_tries(&self) -> Option<u32> {
+        (!self.unlimited).then_some(self.retries + 1)
     }
 }
+
+impl PartialEq for Policy {
+    fn eq(&self, other: &Self) -> bool {
+        let in_force = |policy: &Self| {
+            let Self { backoff, base, factor, max_wait, jitter, max_elapsed, reset_after, .. } =
+                *policy;
+            let limits = [max_wait, policy.longest_hint(), max_elapsed, reset_after];
+            (policy.limited_tries(), backoff, base, factor, jitter, limits)
+        };
+        in_force(self) == in_force(other)
+    }
+}
+
+/// The factor is never NaN.
+impl Eq for Policy {}
 
 impl Default for Policy {
     fn default() -> Self {
@@ -210,13 +254,18 @@ impl fmt::Debug for Policy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tries = self.retries + 1;
         let limit = |limit| (limit != NEVER).then(|| Duration::from_nanos(limit));
+        let (jitter_key, jitter): (_, &dyn fmt::Debug) = match &self.jitter {
+            Randomness::Named(jitter) => ("jitter", jitter),
+            Randomness::AddMs(ms) => ("jitter_ms", ms),
+        };
         f.debug_struct("Policy")
             .field("tries", if self.unlimited { &"unlimited" } else { &tries })
             .field("backoff", &self.backoff)
             .field("base", &Duration::from_nanos(self.base))
             .field("factor", &self.factor)
             .field("max_wait", &Duration::from_nanos(self.max_wait))
-            .field("jitter", &self.jitter)
+            .field("max_hint", &Duration::from_nanos(self.longest_hint()))
+            .field(jitter_key, jitter)
             .field("max_elapsed", &limit(self.max_elapsed))
             .field("reset_after", &limit(self.reset_after))
             .finish()

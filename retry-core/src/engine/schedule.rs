@@ -1,61 +1,8 @@
 //! The arithmetic of one wait: growth, cap and jitter.
 
-use core::time::Duration;
-
-use crate::Policy;
+use super::backoff::{Backoff, Jitter, Randomness};
+use super::policy::Policy;
 use crate::time::nanos::{MILLISECOND, Nanos, nanos};
-
-/// How the waits grow from one attempt to the next, in multiples of `base`.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Backoff {
-    /// 1, 1, 1, …
-    Fixed,
-    /// 1, 2, 3, …
-    Linear,
-    /// 1, 2, 4, …, or the powers of `factor`.
-    Exp,
-    /// 1, 1, 2, 3, 5, …
-    Fib,
-    /// The function's result for the number of the attempt that failed, from 1. `max_wait` and
-    /// the jitter still apply.
-    Custom(fn(u32) -> Duration),
-}
-
-/// Custom functions are compared by address.
-impl PartialEq for Backoff {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Custom(a), Self::Custom(b)) => core::ptr::fn_addr_eq(*a, *b),
-            _ => core::mem::discriminant(self) == core::mem::discriminant(other),
-        }
-    }
-}
-
-/// How a scheduled wait `d` is randomised, so that clients that failed together do not return
-/// together.
-///
-/// Near `max_wait` the range slides below it, so that they do not line up there either.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Jitter {
-    /// `d` to 1.5 `d`: below `max_wait`, never less than the schedule says.
-    Spread,
-    /// 0 to `d`.
-    Full,
-    /// `d`/2 to `d`.
-    Equal,
-    /// `base` to 3 × the previous wait, whatever the backoff.
-    Decorrelated,
-    /// Exactly `d`.
-    None,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Randomness {
-    Named(Jitter),
-    AddMs(u32),
-}
 
 /// A source of jitter: gives a number from 0 to its argument, inclusive.
 pub(crate) trait Draw: FnMut(u64) -> u64 {}
@@ -64,7 +11,7 @@ impl<F: FnMut(u64) -> u64> Draw for F {}
 
 impl Policy {
     /// The wait after attempt number `failed`, given the wait before it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn wait(&self, failed: u32, previous: Nanos, draw: &mut impl Draw) -> Nanos {
         let cap = self.max_wait;
         let wait = self.grown(failed).min(cap);
@@ -89,7 +36,6 @@ impl Policy {
     }
 
     /// A server's `hint` plus up to a tenth, as far as that stays within `ceiling`.
-    #[inline]
     pub(crate) fn spread_hint(&self, hint: Nanos, ceiling: Nanos, draw: &mut impl Draw) -> Nanos {
         let allowed = match self.jitter {
             Randomness::Named(Jitter::None) => return hint,
@@ -99,7 +45,7 @@ impl Policy {
         hint + draw(allowed.min(hint / 10).min(ceiling.saturating_sub(hint)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn grown(&self, failed: u32) -> Nanos {
         let multiple = match self.backoff {
             // The default needs no floating point.
@@ -118,7 +64,6 @@ impl Policy {
 }
 
 /// `f64::powi` needs `std`.
-#[inline]
 fn power(mut factor: f64, mut exponent: u32) -> f64 {
     let mut product = 1.0;
     while exponent != 0 {
@@ -131,7 +76,6 @@ fn power(mut factor: f64, mut exponent: u32) -> f64 {
     product
 }
 
-#[inline]
 fn fibonacci(n: u32) -> u64 {
     (1..n)
         .try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?)))

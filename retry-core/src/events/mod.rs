@@ -3,51 +3,77 @@
 // A build with no sink has nothing that reads the events.
 #![cfg_attr(not(feature = "tracing"), allow(dead_code, unused_variables))]
 
+use core::error::Error;
 use core::fmt::Display;
 
-use crate::GiveUpInfo;
+use crate::info::GiveUpInfo;
 use crate::time::nanos::Nanos;
 
 #[cfg(feature = "metrics")]
 mod metrics;
 #[cfg(feature = "tracing")]
+mod text;
+#[cfg(feature = "tracing")]
 mod tracing;
+
+/// The `log` key: no event of a call is above its level.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs, missing_debug_implementations, reason = "public for expansions only")]
+pub enum Level {
+    Off,
+    Debug,
+    Info,
+    Warn,
+}
+
+/// The call that an event comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller<'a> {
+    /// The `name` key, or the type name of a closure in the function.
+    pub(crate) name: &'a str,
+    pub(crate) loudest: Level,
+}
+
+impl<'a> Caller<'a> {
+    pub(crate) fn function(self) -> &'a str {
+        self.name.trim_end_matches("::{{closure}}")
+    }
+}
 
 /// The failure that an event is about.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
-    /// The type name of a closure in the function.
-    pub(crate) function: &'static str,
     pub(crate) error_type: &'static str,
     /// Only with `log_error`.
-    pub(crate) text: Option<&'a dyn Display>,
+    pub(crate) text: Option<Text<'a>>,
 }
 
-/// The type name of a closure, cut down to the function around it.
-pub(crate) fn function_path(closure: &'static str) -> &'static str {
-    closure.trim_end_matches("::{{closure}}")
-}
-
-#[inline(always)]
-pub(crate) fn retrying(subject: &Subject<'_>, attempt: u32, wait: Nanos) {
-    #[cfg(feature = "tracing")]
-    tracing::retrying(subject, attempt, wait);
-    #[cfg(feature = "metrics")]
-    metrics::retrying(function_path(subject.function), wait);
+/// An error's own words, and the first of its causes.
+#[derive(Clone, Copy)]
+#[allow(missing_debug_implementations, reason = "public for expansions only")]
+pub struct Text<'a> {
+    pub(crate) message: &'a dyn Display,
+    pub(crate) cause: Option<&'a (dyn Error + 'static)>,
 }
 
 #[inline]
-pub(crate) fn recovered(function: &'static str, attempt: u32) {
+pub(crate) fn retrying(caller: &Caller<'_>, subject: &Subject<'_>, attempt: u32, wait: Nanos) {
     #[cfg(feature = "tracing")]
-    tracing::recovered(function, attempt);
+    tracing::retrying(caller, subject, attempt, wait);
     #[cfg(feature = "metrics")]
-    metrics::count(function_path(function), "recovered");
+    metrics::retrying(caller.function(), wait);
 }
 
-#[cold]
-pub(crate) fn gave_up(subject: &Subject<'_>, info: GiveUpInfo) {
+pub(crate) fn recovered(caller: &Caller<'_>, attempt: u32) {
     #[cfg(feature = "tracing")]
-    tracing::gave_up(subject, info);
+    tracing::recovered(caller, attempt);
     #[cfg(feature = "metrics")]
-    metrics::count(function_path(subject.function), info.reason.name());
+    metrics::count(caller.function(), "recovered");
+}
+
+pub(crate) fn gave_up(caller: &Caller<'_>, subject: &Subject<'_>, info: GiveUpInfo) {
+    #[cfg(feature = "tracing")]
+    tracing::gave_up(caller, subject, info);
+    #[cfg(feature = "metrics")]
+    metrics::count(caller.function(), info.reason.name());
 }

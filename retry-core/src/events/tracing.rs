@@ -1,66 +1,51 @@
 //! Events as `tracing` events.
 
-use core::fmt::{self, Display, Write};
 use core::time::Duration;
 
-use tracing::field::{DebugValue, debug};
-
-use super::{Subject, function_path};
-use crate::GiveUpInfo;
+use super::text::{error_text, name_text};
+use super::{Caller, Level, Subject};
+use crate::info::GiveUpInfo;
 use crate::time::nanos::Nanos;
 
-const TARGET: &str = "retry_core";
+/// An event at its usual level, or at the caller's if that is lower. `tracing` needs a constant.
+macro_rules! event {
+    ($usual:ident, $caller:ident, $($fields:tt)*) => {
+        match Level::$usual.min($caller.loudest) {
+            Level::Off => {}
+            Level::Debug => event!(@at debug, $caller, $($fields)*),
+            Level::Info => event!(@at info, $caller, $($fields)*),
+            Level::Warn => event!(@at warn, $caller, $($fields)*),
+        }
+    };
+    (@at $level:ident, $caller:ident, $($fields:tt)*) => {
+        tracing::$level!(target: "retry_core", function = &*name_text($caller.function()), $($fields)*)
+    };
+}
 
-#[inline(always)]
-pub(super) fn retrying(subject: &Subject<'_>, attempt: u32, wait: Nanos) {
-    tracing::warn!(
-        target: TARGET,
-        function = function_path(subject.function),
+pub(super) fn retrying(caller: &Caller<'_>, subject: &Subject<'_>, attempt: u32, wait: Nanos) {
+    event!(
+        Warn,
+        caller,
         attempt,
         wait = ?Duration::from_nanos(wait),
         error_type = subject.error_type,
-        error = text(subject),
+        error = subject.text.map(error_text),
         "retrying"
     );
 }
 
-#[inline]
-pub(super) fn recovered(function: &'static str, attempt: u32) {
-    tracing::info!(target: TARGET, function = function_path(function), attempt, "recovered");
+pub(super) fn recovered(caller: &Caller<'_>, attempt: u32) {
+    event!(Info, caller, attempt, "recovered");
 }
 
-pub(super) fn gave_up(subject: &Subject<'_>, info: GiveUpInfo) {
-    tracing::warn!(
-        target: TARGET,
-        function = function_path(subject.function),
+pub(super) fn gave_up(caller: &Caller<'_>, subject: &Subject<'_>, info: GiveUpInfo) {
+    event!(
+        Warn,
+        caller,
         attempt = info.attempts,
         reason = info.reason.name(),
         error_type = subject.error_type,
-        error = text(subject),
+        error = subject.text.map(error_text),
         "giving up"
     );
-}
-
-fn text<'a>(subject: &Subject<'a>) -> Option<DebugValue<Quoted<'a>>> {
-    subject.text.map(|text| debug(Quoted(text)))
-}
-
-/// Text in quotes, escaped here so that no subscriber prints a line break or a terminal control.
-struct Quoted<'a>(&'a dyn Display);
-
-impl fmt::Debug for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\"")?;
-        // The alternate form is how anyhow and its kin add their causes.
-        write!(Escaping(f), "{:#}", self.0)?;
-        write!(f, "\"")
-    }
-}
-
-struct Escaping<'a, 'f>(&'a mut fmt::Formatter<'f>);
-
-impl Write for Escaping<'_, '_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        write!(self.0, "{}", text.escape_debug())
-    }
 }

@@ -18,44 +18,27 @@
 //! # });
 //! ```
 
-use core::cell::RefCell;
 use core::future::poll_fn;
 use core::pin::pin;
-use core::time::Duration;
 use std::vec::Vec;
 
-use rand::SeedableRng;
-use rand::rngs::SmallRng;
-
-use crate::engine::nesting::Limits;
-use crate::events::{Subject, function_path};
-use crate::time::nanos::Nanos;
-use crate::time::random::up_to;
+pub use crate::engine::scope::Retry;
+use crate::engine::scope::{Recorder, enter};
 
 /// Runs code with its waits skipped and its jitter seeded, and returns what was retried.
 ///
 /// A scope covers what its future awaits or its closure calls. Other tests, sibling futures and
 /// spawned tasks are outside it. A skipped wait counts towards the time limits of its own function
-/// and towards an enclosing `deadline`. A `timeout` runs in real time.
+/// alone. A `timeout` runs in real time. Where waits are skipped, so is a `throttle`, which learns
+/// nothing from the scope.
+///
+/// Calls with unlimited tries and no time limit sleep 1 ms for each wait after their first 100, and
+/// only 1,000 of their retries are returned.
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Scope {
     seed: u64,
     keep_waits: bool,
-}
-
-/// One retry that a [`Scope`] saw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Retry {
-    /// The function's path, as in the events.
-    pub function: &'static str,
-    /// The attempt that failed, from 1.
-    pub attempt: u32,
-    /// The wait that it would have made, jitter included.
-    pub wait: Duration,
-    /// The type of the error, or of the value that `when_ok` turned down.
-    pub error_type: &'static str,
 }
 
 impl Scope {
@@ -90,57 +73,10 @@ impl Scope {
     }
 
     fn recorder(self) -> Option<Recorder> {
-        let rng = SmallRng::seed_from_u64(self.seed);
-        Some(Recorder { rng, keep_waits: self.keep_waits, retries: Vec::new() })
+        Some(Recorder::new(self.seed, self.keep_waits))
     }
-}
-
-struct Recorder {
-    rng: SmallRng,
-    keep_waits: bool,
-    retries: Vec<Retry>,
-}
-
-std::thread_local! {
-    static RECORDER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
-}
-
-/// Lends `recorder` to this thread while `f` runs.
-fn enter<R>(recorder: &mut Option<Recorder>, f: impl FnOnce() -> R) -> R {
-    /// Takes the recorder back, on a panic too.
-    struct Leave<'a>(&'a mut Option<Recorder>);
-
-    impl Drop for Leave<'_> {
-        fn drop(&mut self) {
-            *self.0 = RECORDER.replace(self.0.take());
-        }
-    }
-
-    *recorder = RECORDER.replace(recorder.take());
-    let _leave = Leave(recorder);
-    let mut limits = Limits::TEST;
-    limits.apply(f).0
 }
 
 fn retries(recorder: Option<Recorder>) -> Vec<Retry> {
     recorder.map(|recorder| recorder.retries).unwrap_or_default()
-}
-
-pub(crate) fn draw(most: u64) -> Option<u64> {
-    RECORDER.with_borrow_mut(|recorder| Some(up_to(most, &mut recorder.as_mut()?.rng)))
-}
-
-/// Gives how much of the wait to skip.
-pub(crate) fn record(subject: &Subject<'_>, attempt: u32, wait: Nanos) -> Nanos {
-    RECORDER.with_borrow_mut(|recorder| {
-        let Some(recorder) = recorder else { return 0 };
-        let (function, error_type) = (function_path(subject.function), subject.error_type);
-        recorder.retries.push(Retry {
-            function,
-            attempt,
-            wait: Duration::from_nanos(wait),
-            error_type,
-        });
-        if recorder.keep_waits { 0 } else { wait }
-    })
 }

@@ -19,7 +19,6 @@ const TOKEN: usize = 30_000;
 /// ```
 /// use retry_core::{Budget, retry};
 ///
-/// // A `static`, or a field: a `const` would be a new, full budget at each use.
 /// static BUDGET: Budget = Budget::new(0.1, 20);
 ///
 /// #[retry(tries = 4, budget = &BUDGET)]
@@ -47,6 +46,13 @@ impl Budget {
             capacity,
             // Rounds up, except for the float's own error.
             earned_by_success: (ratio * TOKEN as f64 + 0.999) as usize,
+        }
+    }
+
+    crate::time::with_host! {
+        /// What it gives out is then never more than the earnings, rounded up.
+        pub(super) const fn nearly_holding_one(ratio: f64, capacity: u32) -> Self {
+            Self { parts: AtomicUsize::new(TOKEN - 1), ..Self::new(ratio, capacity) }
         }
     }
 

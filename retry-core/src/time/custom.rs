@@ -1,17 +1,24 @@
 //! A user's [`Timer`] as a clock.
 
+#![allow(missing_docs, missing_debug_implementations, reason = "public for expansions only")]
+
 use core::pin::pin;
 use core::task::{Context, Waker};
 use core::time::Duration;
 
-use super::pause::Pause;
-use super::{AsyncClock, BlockingClock, Clock, HostInstant, block_on};
-use crate::time::nanos::Nanos;
-use crate::{Timer, time::random};
+use super::clock::{AsyncClock, BlockingClock, Clock};
+use super::random;
+use super::timer::Timer;
 
 /// What this gives is a timer whatever it got, so a wrong value is one error, at `timer = …`.
 #[inline]
 pub fn timer<T: Timer>(timer: &T) -> &dyn Timer<Instant = T::Instant, Sleep = T::Sleep> {
+    timer
+}
+
+/// For a use that lasts across an await, where a `dyn Timer` would lose `Send`.
+#[inline]
+pub fn lasting_timer<T: Timer>(timer: &T) -> &T {
     timer
 }
 
@@ -28,19 +35,15 @@ impl<T: Timer + ?Sized> Clock for &T {
 }
 
 impl<T: Timer + ?Sized> AsyncClock for &T {
-    type Sleep = Pause<T::Sleep>;
+    type Timer = T::Sleep;
     type Alarm = T::Sleep;
 
-    fn sleep(self, wait: Nanos) -> Self::Sleep {
-        Pause::new(wait, |wait| T::sleep(self, wait))
+    fn timer(self, wait: Duration) -> T::Sleep {
+        T::sleep(self, wait)
     }
 
     fn alarm(self, from: T::Instant, limit: Duration) -> Option<T::Sleep> {
-        Some(T::sleep(self, self.left(from, limit)))
-    }
-
-    fn to_host(self, from: T::Instant, limit: Duration) -> (HostInstant, Duration) {
-        (HostInstant::now(), self.left(from, limit))
+        Some(T::sleep(self, limit.saturating_sub(T::now(self) - from)))
     }
 }
 
@@ -48,8 +51,20 @@ impl<T: Timer + ?Sized> BlockingClock for &T {
     fn block(self, wait: Duration) {
         let mut sleep = pin!(T::sleep(self, wait));
         // A timer that has blocked by itself is spared the waker, which `block_on` allocates.
-        if sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
-            block_on(sleep);
+        while sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            #[cfg(feature = "std")]
+            return drop(pollster::block_on(sleep));
+            // There is no thread to park.
+            #[cfg(not(feature = "std"))]
+            core::hint::spin_loop();
+        }
+    }
+
+    fn park(self, wait: Duration, waker: &Waker) {
+        let mut sleep = pin!(T::sleep(self, wait));
+        if sleep.as_mut().poll(&mut Context::from_waker(waker)).is_pending() {
+            #[cfg(feature = "std")]
+            std::thread::park();
         }
     }
 }

@@ -1,24 +1,16 @@
-//! Time and entropy from the operating system.
+//! Time from the operating system.
 
+use core::task::Waker;
 use core::time::Duration;
 use std::time::Instant;
 
-use super::{BlockingClock, Clock};
+use super::clock::{BlockingClock, Clock};
+use super::random;
 
 #[cfg(feature = "tokio")]
-#[path = "tokio.rs"]
-mod tokio;
-
-#[cfg(feature = "tokio")]
-pub use self::tokio::{DefaultTimer, HostInstant};
-pub(crate) use pollster::block_on;
-
+pub type HostInstant = tokio::time::Instant;
 #[cfg(not(feature = "tokio"))]
 pub type HostInstant = Instant;
-
-pub(crate) fn entropy() -> u64 {
-    getrandom::u64().expect("the system provides no randomness for jitter")
-}
 
 /// Reads the system's clock, not tokio's: a thread sleeps in real time even if that is paused.
 #[derive(Clone, Copy, Debug)]
@@ -32,15 +24,17 @@ impl Clock for Thread {
         Instant::now()
     }
 
-    #[inline]
     fn draw(self, most: u64) -> u64 {
-        crate::time::random::draw(most)
+        random::draw(most)
     }
 }
 
 impl BlockingClock for Thread {
-    #[inline]
     fn block(self, wait: Duration) {
         std::thread::sleep(wait);
+    }
+
+    fn park(self, wait: Duration, _: &Waker) {
+        std::thread::park_timeout(wait);
     }
 }

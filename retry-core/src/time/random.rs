@@ -2,26 +2,43 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rand::SeedableRng;
-use rand::distr::uniform::{UniformInt, UniformSampler};
-use rand::rngs::SmallRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
-/// `random_range(0..=most)`, by the entry that the compiler inlines.
-#[inline(always)]
-pub(crate) fn up_to(most: u64, rng: &mut SmallRng) -> u64 {
-    UniformInt::<u64>::sample_single_inclusive(0, most, rng).expect("the range holds 0")
+/// A named algorithm, as `SmallRng` differs between platforms.
+#[derive(Clone)]
+pub(crate) struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub(crate) fn seeded(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    #[inline]
+    pub(crate) fn up_to(&mut self, most: u64) -> u64 {
+        self.0.random_range(0..=most)
+    }
 }
 
-/// A number from 0 to `most`, from a generator that the system seeds once a thread.
-#[cfg(feature = "std")]
-#[inline(always)]
-pub(crate) fn draw(most: u64) -> u64 {
-    use core::cell::RefCell;
-    std::thread_local! {
-        static RNG: RefCell<SmallRng> = RefCell::new(SmallRng::seed_from_u64(crate::time::entropy()));
+super::with_host! {
+    /// A number from 0 to `most`, from a generator that the host seeds once a thread.
+    pub(crate) fn draw(most: u64) -> u64 {
+        use core::cell::RefCell;
+        std::thread_local! {
+            static RANDOM: RefCell<Random> = RefCell::new(Random::seeded(entropy()));
+        }
+        RANDOM.with_borrow_mut(|random| random.up_to(most))
     }
-    // Unlike `with`, this is inlined. It cannot fail, as the generator has no destructor.
-    RNG.try_with(|rng| up_to(most, &mut rng.borrow_mut())).expect("the generator is never dropped")
+}
+
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+fn entropy() -> u64 {
+    getrandom::u64().expect("the system provides no randomness for jitter")
+}
+
+#[cfg(all(feature = "wasm", target_family = "wasm", target_os = "unknown"))]
+fn entropy() -> u64 {
+    js_sys::Math::random().to_bits()
 }
 
 /// A number from 0 to `most` that depends on `seed`, and differs from draw to draw.
@@ -31,5 +48,5 @@ pub(crate) fn draw_seeded(seed: u64, most: u64) -> u64 {
     let count = DRAWS.load(Relaxed);
     DRAWS.store(count.wrapping_add(1), Relaxed);
     // In the high half, so that neighbouring serial numbers do not share a shifted sequence.
-    up_to(most, &mut SmallRng::seed_from_u64(seed ^ (u64::from(count) << 32)))
+    Random::seeded(seed ^ (u64::from(count) << 32)).up_to(most)
 }

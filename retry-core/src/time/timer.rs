@@ -48,36 +48,48 @@ pub trait Timer {
     /// alone may block here and return [`core::future::Ready`].
     fn sleep(&self, wait: Duration) -> Self::Sleep;
 
-    /// The seed of the jitter: a number that differs between devices, such as a serial number or
-    /// a reading of a hardware generator.
-    ///
-    /// Required without the `std` feature. With it, the system provides one.
-    #[cfg(feature = "std")]
-    #[cfg_attr(docsrs, doc(auto_cfg = false))]
-    fn seed(&self) -> u64 {
-        crate::time::random::draw(u64::MAX)
+    super::with_host! {
+        /// The seed of the jitter: a number that differs between devices, such as a serial number
+        /// or a reading of a hardware generator.
+        ///
+        /// Required without the `std` feature. With it, the system provides one.
+        #[cfg_attr(docsrs, doc(auto_cfg = false))]
+        fn seed(&self) -> u64 {
+            super::random::draw(u64::MAX)
+        }
     }
 
-    /// The seed of the jitter: a number that differs between devices, such as a serial number or
-    /// a reading of a hardware generator.
-    #[cfg(not(feature = "std"))]
-    fn seed(&self) -> u64;
+    super::without_host! {
+        /// The seed of the jitter: a number that differs between devices, such as a serial number
+        /// or a reading of a hardware generator.
+        fn seed(&self) -> u64;
+    }
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: Timer + ?Sized> Timer for &T {
-    type Instant = T::Instant;
-    type Sleep = T::Sleep;
+macro_rules! forward {
+    ($($(#[$only:meta])? $pointer:ty,)*) => {$(
+        $(#[$only])?
+        #[diagnostic::do_not_recommend]
+        impl<T: Timer + ?Sized> Timer for $pointer {
+            type Instant = T::Instant;
+            type Sleep = T::Sleep;
 
-    fn now(&self) -> T::Instant {
-        T::now(self)
-    }
+            fn now(&self) -> T::Instant {
+                T::now(self)
+            }
 
-    fn sleep(&self, wait: Duration) -> T::Sleep {
-        T::sleep(self, wait)
-    }
+            fn sleep(&self, wait: Duration) -> T::Sleep {
+                T::sleep(self, wait)
+            }
 
-    fn seed(&self) -> u64 {
-        T::seed(self)
-    }
+            fn seed(&self) -> u64 {
+                T::seed(self)
+            }
+        }
+    )*};
+}
+
+forward! {
+    &T,
+    #[cfg(feature = "std")] std::sync::Arc<T>,
 }

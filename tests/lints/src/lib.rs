@@ -51,7 +51,7 @@ impl Client {
     }
 
     /// Each kind of argument.
-    #[retry(crate = ::again, clone(batch), keep(offset), tries = 4, backoff = "exp", base_ms = 100_000, factor = 1.5)]
+    #[retry(crate = ::again, clone(batch), keep(log, offset), tries = 4, backoff = "exp", base_ms = 100_000, factor = 1.5)]
     pub async fn arguments(
         self,
         cell: Cell<usize>,
@@ -76,6 +76,7 @@ impl Client {
         timeout = self.timeout,
         deadline_ms = 1_000_000,
         keep(self),
+        on_timeout = || self.count = 0,
         attempt = n,
         when = |error| error.kind() == io::ErrorKind::TimedOut,
         when_ok = |count| *count < 3,
@@ -93,7 +94,7 @@ impl Client {
 }
 
 /// Runs with no runtime.
-#[retry(crate = ::again, blocking, base_ms = 0, on_retry = |(), _| log.push(0), give_up = |(), info| Some(info.attempts))]
+#[retry(crate = ::again, blocking, base_ms = 0, on_retry = |(), _| log.push(0), give_up = |(), info| Some(info.attempts), keep(log))]
 pub fn blocking(log: &mut Vec<u8>) -> Option<u32> {
     log.push(1);
     None

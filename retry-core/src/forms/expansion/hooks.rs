@@ -1,20 +1,21 @@
 //! Calls predicates and hooks, and reads what they give.
 
-use crate::Verdict;
+use crate::engine::Hook;
+use crate::info::Verdict;
 
 // A closure gets its parameter types from these bounds, so it needs no annotations.
 
-#[inline(always)]
+#[inline]
 pub fn call0<R>(f: impl FnOnce() -> R) -> R {
     f()
 }
 
-#[inline(always)]
+#[inline]
 pub fn call1<A, R>(a: A, f: impl FnOnce(A) -> R) -> R {
     f(a)
 }
 
-#[inline(always)]
+#[inline]
 pub fn call2<A, B, R>(a: A, b: B, f: impl FnOnce(A, B) -> R) -> R {
     f(a, b)
 }
@@ -94,3 +95,31 @@ impl<E> HookResult<E> for Never {
         self
     }
 }
+
+/// The error of a hook takes the place of the attempt's.
+#[inline]
+pub fn hook_ended<F>(failure: &mut F, result: Result<(), F>) -> Hook {
+    result.map_or_else(
+        |error| {
+            *failure = error;
+            Hook::Failed
+        },
+        |()| Hook::Finished,
+    )
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`on_timeout` must give `()`, not `{Self}`",
+    label = "expected the shape `|| self.connection = None`",
+    note = "it cannot fail or await: leave the reconnecting to the next attempt"
+)]
+pub trait Nothing: Sized {
+    #[inline]
+    fn given(self) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl Nothing for () {}
+
+#[diagnostic::do_not_recommend]
+impl Nothing for Never {}

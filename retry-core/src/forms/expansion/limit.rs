@@ -1,92 +1,90 @@
 //! `timeout` and `deadline`: drops a future that runs too long.
 
-use core::ops::Sub;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 use core::time::Duration;
 
-use super::Call;
-use super::memory::History;
+use crate::engine::{Engine, Limit, Terms};
 use crate::time::AsyncClock;
+use crate::time::nanos::{NEVER, Nanos};
 
-/// Which limit dropped the future.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Rang {
-    Timeout,
-    Deadline,
-}
-
-/// One timer, for whichever limit comes first.
-pub struct Alarm<S>(Option<S>, Rang);
-
-impl<S> Alarm<S> {
-    #[inline]
-    pub fn timeout<C: AsyncClock<Alarm = S>>(clock: C, timeout: Option<Duration>) -> Self {
-        match timeout {
-            Some(timeout) if !timeout.is_zero() => {
-                Self(clock.alarm(clock.now(), timeout), Rang::Timeout)
-            }
-            _ => Self(None, Rang::Timeout),
-        }
-    }
-
-    #[inline]
-    pub fn limit<F>(self, future: F) -> Limited<F, S> {
-        Limited { future, alarm: self.0, rang: self.1 }
+pin_project_lite::pin_project! {
+    /// Gives its limit when that is reached.
+    pub struct Alarm<A> {
+        #[pin]
+        timer: Option<A>,
+        limit: Limit,
+        set_for: Nanos,
     }
 }
 
-impl<I: Copy + Sub<Output = Duration>> Call<History<I>> {
-    /// The deadline as an instant and the time from then.
+impl<A> Alarm<A> {
+    /// For one attempt. A timeout of zero is none.
     #[inline]
-    pub(super) fn deadline(&self, deadline: Option<Duration>) -> Option<(I, Duration)> {
-        let stopwatch = self.0.stopwatch.as_ref()?;
-        Some((stopwatch.since, deadline?.saturating_sub(Duration::from_nanos(stopwatch.earlier))))
-    }
-
-    #[inline]
-    pub fn alarm<C: AsyncClock<Instant = I>>(
-        &self,
-        clock: C,
-        deadline: Option<Duration>,
-        timeout: Option<Duration>,
-    ) -> Alarm<C::Alarm> {
-        let Some((from, limit)) = self.deadline(deadline) else {
-            return Alarm::timeout(clock, timeout);
+    pub fn timeout(clock: impl AsyncClock<Alarm = A>, timeout: Nanos) -> Self {
+        let timer = match timeout {
+            0 | NEVER => None,
+            _ => clock.alarm(clock.now(), Duration::from_nanos(timeout)),
         };
-        if let Some(timeout) = timeout.filter(|timeout| !timeout.is_zero()) {
-            let now = clock.now();
-            if timeout < limit.saturating_sub(now - from) {
-                return Alarm(clock.alarm(now, timeout), Rang::Timeout);
-            }
-        }
-        Alarm(clock.alarm(from, limit), Rang::Deadline)
+        Self { timer, limit: Limit::Timeout, set_for: timeout }
     }
+
+    /// For a whole call, so that its attempts share one timer.
+    #[inline]
+    pub fn deadline() -> Self {
+        Self { timer: None, limit: Limit::Deadline, set_for: NEVER }
+    }
+
+    /// Sets the timer, and again if a test scope has skipped a wait and so moved the deadline.
+    #[inline]
+    pub fn follow<C: AsyncClock<Alarm = A>>(
+        self: Pin<&mut Self>,
+        engine: &Engine<C::Instant>,
+        terms: &Terms<'_>,
+        clock: C,
+    ) {
+        let mut this = self.project();
+        if let Some((from, after)) = engine.deadline(terms).filter(|due| due.1 != *this.set_for) {
+            *this.set_for = after;
+            this.timer.set(clock.alarm(from, Duration::from_nanos(after)));
+        }
+    }
+}
+
+impl<A: Future> Future for Alarm<A> {
+    type Output = Limit;
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Limit> {
+        let this = self.project();
+        this.timer.as_pin_mut().map_or(Poll::Pending, |timer| timer.poll(cx).map(|_| *this.limit))
+    }
+}
+
+#[inline]
+pub fn limited<A: Future<Output = Limit>, F: Future>(alarm: A, future: F) -> Limited<A, F> {
+    Limited { future, alarm }
 }
 
 pin_project_lite::pin_project! {
-    pub struct Limited<F, S> {
+    pub struct Limited<A, F> {
         #[pin]
         future: F,
         #[pin]
-        alarm: Option<S>,
-        rang: Rang,
+        alarm: A,
     }
 }
 
-impl<F: Future, S: Future> Future for Limited<F, S> {
-    type Output = Result<F::Output, Rang>;
+impl<A: Future<Output = Limit>, F: Future> Future for Limited<A, F> {
+    type Output = Result<F::Output, Limit>;
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let this = self.project();
         // The future goes first, so that a result that is there is not thrown away.
-        if let Poll::Ready(output) = this.future.poll(cx) {
-            return Poll::Ready(Ok(output));
-        }
-        match this.alarm.as_pin_mut() {
-            Some(alarm) => alarm.poll(cx).map(|_| Err(*this.rang)),
-            None => Poll::Pending,
+        match this.future.poll(cx) {
+            Poll::Ready(output) => Poll::Ready(Ok(output)),
+            Poll::Pending => this.alarm.poll(cx).map(Err),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use core::time::Duration;
 
-use crate::time::nanos::{NEVER, nanos};
-use crate::{Backoff, Jitter, Policy};
+use crate::engine::{Backoff, Jitter, Policy};
+use crate::time::nanos::{NEVER, Nanos, nanos};
 
 #[diagnostic::on_unimplemented(
     message = "expected a whole number, not `{Self}`",
@@ -40,25 +40,25 @@ pub fn whole(ms: impl Whole) -> u64 {
 }
 
 #[inline]
-pub fn limit_ms(ms: impl Whole) -> Option<Duration> {
-    Some(Duration::from_millis(ms.to_u64()))
+pub fn limit_ms(ms: impl Whole) -> Nanos {
+    nanos(Duration::from_millis(ms.to_u64()))
 }
 
 #[diagnostic::on_unimplemented(
     message = "expected a `Duration` or an `Option<Duration>`, not `{Self}`",
     label = "for a number of milliseconds, add `_ms` to the key"
 )]
-pub trait Limit: Into<Option<Duration>> {}
+pub trait OptionalDuration: Into<Option<Duration>> {}
 
 #[diagnostic::do_not_recommend]
-impl Limit for Duration {}
+impl OptionalDuration for Duration {}
 
 #[diagnostic::do_not_recommend]
-impl Limit for Option<Duration> {}
+impl OptionalDuration for Option<Duration> {}
 
 #[inline]
-pub fn limit(limit: impl Limit) -> Option<Duration> {
-    limit.into()
+pub fn limit(limit: impl OptionalDuration) -> Nanos {
+    limit.into().map_or(NEVER, nanos)
 }
 
 #[inline]
@@ -68,41 +68,33 @@ pub fn factor(factor: impl Into<f64>) -> f64 {
 
 // These put a wrong type's error on the value, and let a reference or a smart pointer coerce.
 
-#[inline(always)]
+#[inline]
 pub fn duration(duration: Duration) -> Duration {
     duration
 }
 
-#[inline(always)]
+#[inline]
 pub fn backoff(backoff: Backoff) -> Backoff {
     backoff
 }
 
-#[inline(always)]
+#[inline]
 pub fn jitter(jitter: Jitter) -> Jitter {
     jitter
 }
 
-#[inline(always)]
+#[inline]
 pub fn policy(policy: &Policy) -> &Policy {
     policy
 }
 
-// `None` lifts a limit that `policy = …` brought.
-
 #[inline]
-pub fn max_elapsed(policy: Policy, limit: Option<Duration>) -> Policy {
-    policy.max_elapsed(limit.unwrap_or(Duration::MAX))
+pub fn name(name: &str) -> &str {
+    name
 }
 
+/// No limit is the longest one, and so lifts a limit that `policy = …` brought.
 #[inline]
-pub fn reset_after(policy: Policy, healthy: Option<Duration>) -> Policy {
-    policy.reset_after(healthy.unwrap_or_default())
-}
-
-/// A deadline is also a `max_elapsed`, and the earlier one wins.
-#[inline]
-pub fn deadline(mut policy: Policy, deadline: Option<Duration>) -> Policy {
-    policy.max_elapsed = policy.max_elapsed.min(deadline.map_or(NEVER, nanos));
-    policy
+pub fn limit_as_duration(limit: Nanos) -> Duration {
+    Duration::from_nanos(limit)
 }

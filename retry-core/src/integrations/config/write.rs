@@ -8,8 +8,8 @@ use serde::ser::{Error, Serialize, Serializer};
 
 use super::{BACKOFFS, JITTERS, UNLIMITED};
 use crate::Policy;
-use crate::engine::policy::Field;
-use crate::engine::schedule::Randomness;
+use crate::engine::Field;
+use crate::engine::Randomness;
 use crate::time::nanos::{NEVER, Nanos};
 
 enum Value {

@@ -1,0 +1,81 @@
+//! Macros that give what a feature provides, or else an error that names it.
+
+// A `macro_export` that comes out of a macro cannot be named by a path, so these are spelt out.
+
+/// The timer of a function that names none.
+#[cfg(any(
+    all(feature = "tokio", not(all(target_family = "wasm", target_os = "unknown"))),
+    all(feature = "wasm", target_family = "wasm", target_os = "unknown")
+))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __default_timer {
+    () => {
+        $crate::__private::Host
+    };
+}
+
+#[cfg(not(any(
+    all(feature = "tokio", not(all(target_family = "wasm", target_os = "unknown"))),
+    all(feature = "wasm", target_family = "wasm", target_os = "unknown")
+)))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __default_timer {
+    () => {
+        ::core::compile_error!(
+            "no default timer is compiled in: add `timer = …` with a `retry_core::Timer`, \
+             or turn on retry-core's `tokio` feature (`wasm` on wasm32-unknown-unknown)"
+        )
+    };
+}
+
+/// The timer of a `blocking` function that names none.
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __thread_timer {
+    () => {
+        $crate::__private::Thread
+    };
+}
+
+#[cfg(not(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __thread_timer {
+    () => {
+        ::core::compile_error!(
+            "`blocking` has no thread to put to sleep: add `timer = …` with a `retry_core::Timer`, \
+             or turn on retry-core's `std` feature on a target with threads"
+        )
+    };
+}
+
+/// Stands for a key that needs a thread-local, a lock or the default clock.
+#[cfg(any(
+    feature = "wasm",
+    all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))
+))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_std {
+    ($key:literal) => {};
+}
+
+#[cfg(not(any(
+    feature = "wasm",
+    all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))
+)))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_std {
+    ($key:literal) => {
+        ::core::compile_error!(::core::concat!(
+            "`",
+            $key,
+            "` needs retry-core's `std` feature (`wasm` on wasm32-unknown-unknown): \
+             turn it on, or remove the key"
+        ))
+    };
+}

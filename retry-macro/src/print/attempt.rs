@@ -1,0 +1,236 @@
+//! One attempt: the body under its limits, and what its outcome means.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+
+use super::arguments::Loan;
+use super::{Printer, checked, code};
+use crate::parse::keys::{Field, Sharer};
+use crate::plan::Body;
+use crate::syntax::tokens::{located_at, mentions};
+use crate::syntax::types::is_result;
+
+impl Printer<'_> {
+    /// Returns a success from the call, or binds what [`Self::judged`] lists.
+    pub(super) fn attempt(&self) -> TokenStream {
+        let judged = self.judged(&code!(__retry_failure), false);
+        let mutable =
+            self.keys.on_retry.as_ref().map(|_| self.judged(&code!(mut __retry_failure), false));
+        let pattern = mutable.unwrap_or(judged);
+        let follow_deadline = self.keys.setting(Field::Deadline).map(|_| {
+            let clock = self.clock();
+            code!(__retry_deadline.as_mut().follow(&__retry_engine, &__retry_terms(), #clock);)
+        });
+        if self.is_hedged() {
+            let race = self.race();
+            return code!(#follow_deadline let #pattern = { #race };);
+        }
+        let number = self.keys.attempt.iter();
+        let Loan { before, attempt, after } = self.lend_to_body(None);
+        let (run, judge) = (self.run(&attempt), self.judge());
+        code! {
+            #follow_deadline
+            #(let #number = __retry_engine.attempt();)*
+            let #pattern = { #before let __retry_ran = #run; #after #judge };
+        }
+    }
+
+    pub(super) fn is_hedged(&self) -> bool {
+        self.keys.sharing(Sharer::Hedge).is_some()
+    }
+
+    /// The failure, its verdict and the limit that dropped it, as far as the keys can tell them.
+    /// A race takes all three.
+    fn judged(&self, failure: &TokenStream, is_value: bool) -> TokenStream {
+        let part = |is_known: bool, variable: TokenStream, usual: TokenStream| match is_known {
+            true => Some(variable),
+            false => self.is_hedged().then(|| if is_value { usual } else { code!(_) }),
+        };
+        let parts = [
+            part(self.keys.when.is_some(), code!(__retry_verdict), code!(__retry::Verdict::Retry)),
+            part(
+                self.keys.dropping_limit().is_some(),
+                code!(__retry_dropped),
+                code!(__retry::None),
+            ),
+        ];
+        match Vec::from_iter(parts.into_iter().flatten()) {
+            parts if parts.is_empty() => failure.clone(),
+            parts => code!((#failure #(, #parts)*)),
+        }
+    }
+
+    /// The outcome of `attempt`; under a time limit, that or the limit.
+    fn run(&self, attempt: &TokenStream) -> TokenStream {
+        if self.is_blocking {
+            return self.call_sharing_tries(attempt);
+        }
+        let (timeout, deadline) = (self.timeout_alarm(), self.keys.setting(Field::Deadline));
+        if timeout.is_none() && deadline.is_none() && self.keys.share_tries.is_none() {
+            return code!(#attempt.await);
+        }
+        let mut future = code!(__retry_attempt);
+        if timeout.is_some() {
+            future = code!(__retry::limited(__retry_alarm, #future));
+        }
+        let flatten =
+            (timeout.is_some() && deadline.is_some()).then(|| code!(.and_then(__retry::identity)));
+        let (timeout, outcome) = (timeout.into_iter(), self.await_within_call(&future));
+        // Pinned first, or a debug build copies a large future to the stack for each wrapper.
+        code!({
+            #(let __retry_alarm = #timeout;)*
+            let __retry_attempt = __retry::pin!(#attempt);
+            #outcome #flatten
+        })
+    }
+
+    fn timeout_alarm(&self) -> Option<TokenStream> {
+        let (timeout, clock) = (self.limit(Field::Timeout)?, self.clock());
+        Some(code!(__retry::Alarm::timeout(#clock, #timeout)))
+    }
+
+    /// Awaits `future` under `share_tries` and the deadline, which makes a `Result` of its output.
+    pub(super) fn await_within_call(&self, future: &TokenStream) -> TokenStream {
+        let mut future = future.clone();
+        if self.keys.share_tries.is_some() {
+            future = code!(__retry::sharing(__retry_tries, #future));
+        }
+        if self.keys.setting(Field::Deadline).is_some() {
+            future = code!(__retry::limited(__retry_deadline.as_mut(), #future));
+        }
+        match self.keys.share_tries {
+            Some(_) => code!(({
+                let __retry_tries = __retry_engine.share_tries(&__retry_terms());
+                #future.await
+            })),
+            None => code!(#future.await),
+        }
+    }
+
+    pub(super) fn call_sharing_tries(&self, call: &TokenStream) -> TokenStream {
+        match self.keys.share_tries {
+            Some(_) => code!(__retry_engine.share_tries(&__retry_terms()).call(|| #call)),
+            None => call.clone(),
+        }
+    }
+
+    /// With `hedge`. The body stands once, where the race asks for an attempt.
+    fn race(&self) -> TokenStream {
+        let (shared, clock) = (self.shared(), self.clock());
+        let (number, verdict_number) = self.attempt_numbers_in_race();
+        let Loan { before, mut attempt, .. } = self.lend_to_body(number);
+        let mut next = self.await_within_call(&code!(__retry_race.as_mut().next()));
+        if self.keys.dropping_limit().is_some() {
+            let alarm =
+                self.timeout_alarm().unwrap_or_else(|| code!(__retry::Alarm::timeout(#clock, 0)));
+            attempt = code!(__retry::limited(#alarm, #attempt));
+        }
+        if self.keys.setting(Field::Deadline).is_some() {
+            next.extend(code!(.unwrap_or_else(|__retry_limit| __retry_race.as_mut().abandon(__retry_limit))));
+        }
+        let verdict_number = verdict_number.map_or_else(|| code!(_), ToTokens::to_token_stream);
+        let judge = self.judge();
+        code! {
+            let __retry_race = __retry::Race::new(&mut __retry_engine, #shared, #clock);
+            let mut __retry_race = __retry::pin!(__retry_race);
+            loop {
+                let __retry_step = #next;
+                match __retry_step {
+                    __retry::Step::Start => {
+                        let __retry_number = __retry_race.admit(&mut __retry_engine, #shared);
+                        if let __retry::Some(__retry_number) = __retry_number {
+                            #before
+                            __retry_race.as_mut().start(__retry_number, #attempt);
+                        }
+                    }
+                    __retry::Step::Ended(#verdict_number, __retry_ran) => {
+                        let __retry_judged = { #judge };
+                        if let __retry::Some(__retry_judged) = __retry_race.as_mut().settle(__retry_judged) {
+                            break __retry_judged;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The `attempt` variable for the body and for the predicates. One that nothing names is bound
+    /// once, for its warning.
+    fn attempt_numbers_in_race(&self) -> (Option<&Ident>, Option<&Ident>) {
+        let number = self.keys.attempt.as_ref();
+        let for_verdict = number.filter(|number| mentions(self.keys.callbacks(), number));
+        let in_body = |number: &&Ident| mentions(self.plan.body.code(), number);
+        (number.filter(|number| in_body(number) || for_verdict.is_none()), for_verdict)
+    }
+
+    /// Turns `__retry_ran` into what [`Self::judged`] lists, unless it returns it as a success.
+    fn judge(&self) -> TokenStream {
+        let (outcome, succeed) = (self.outcome_of_run(), self.succeed());
+        let when = self.keys.when.as_ref().map(|when| &when.value);
+        let Some(when_ok) = &self.keys.when_ok else {
+            let split = self.outcome(&code!(split), &code!(__retry_outcome));
+            let verdict = when.map(|when| self.verdict(when, &code!(&__retry_error))).into_iter();
+            let judged = self.judged(&code!(__retry_error), true);
+            return code! {
+                #outcome
+                match #split {
+                    __retry::Ok(__retry_outcome) => { #succeed }
+                    __retry::Err(__retry_error) => { #(let __retry_verdict = #verdict;)* #judged }
+                }
+            };
+        };
+        let view = self.outcome(&code!(view), &code!(&__retry_outcome));
+        let when_ok = self.verdict(&when_ok.value, &code!(__retry_value));
+        let when = when.map(|when| self.verdict(when, &code!(__retry_error)));
+        let judged = self.judged(&code!(__retry_outcome), true);
+        code! {
+            #outcome
+            let __retry_verdict = match #view {
+                __retry::Ok(__retry_value) => match #when_ok {
+                    __retry::Verdict::Stop => { #succeed }
+                    __retry_verdict => __retry_verdict,
+                },
+                __retry::Err(__retry_error) => #when,
+            };
+            #judged
+        }
+    }
+
+    /// Binds `__retry_outcome`, which for a dropped attempt is `TimedOut`.
+    fn outcome_of_run(&self) -> TokenStream {
+        let is_known_result =
+            matches!(&self.plan.body, Body::Function { output, .. } if is_result(output));
+        let no_inner_result = (!is_known_result && self.keys.when_ok.is_none()).then(|| {
+            let check = code!(__retry::transpose_it_or_add_when_ok(&__retry_outcome););
+            located_at(&check, self.output_span())
+        });
+        let Some(limit) = self.keys.dropping_limit() else {
+            return code!(let __retry_outcome = __retry_ran; #no_inner_result);
+        };
+        let (on_timeout, timed_out) = (self.on_timeout(), timed_out(limit));
+        let timed_out = self.outcome(&code!(fail), &timed_out);
+        code! {
+            let (__retry_outcome, __retry_dropped) = match __retry_ran {
+                __retry::Ok(__retry_outcome) => (__retry_outcome, __retry::None),
+                __retry::Err(__retry_limit) => { #on_timeout (#timed_out, __retry::Some(__retry_limit)) }
+            };
+            #no_inner_result
+        }
+    }
+
+    fn succeed(&self) -> TokenStream {
+        let (shared, terms) = (self.shared().into_iter(), self.named_terms());
+        code! {
+            #(__retry_engine.succeeded(#shared);)*
+            if __retry_engine.has_failed() {
+                __retry_engine.recovered(&#terms);
+            }
+            return __retry_outcome;
+        }
+    }
+}
+
+/// The call's error for a dropped attempt. If there is none, the message points at the key.
+pub(super) fn timed_out(limit: &Ident) -> TokenStream {
+    checked(&code!(FromTimedOut::timed_out), &code!(), limit)
+}
