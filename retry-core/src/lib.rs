@@ -55,6 +55,8 @@ pub use integrations::transient::{Transient, transient};
 pub use retry_macro::retry;
 #[cfg(target_has_atomic = "ptr")]
 pub use shared::budget::Budget;
+#[cfg(feature = "std")]
+pub use shared::throttle::Throttle;
 pub use time::timer::Timer;
 
 /// What the attribute's expansion calls. Not part of the public API.

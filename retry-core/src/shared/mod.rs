@@ -2,3 +2,5 @@
 
 #[cfg(target_has_atomic = "ptr")]
 pub(crate) mod budget;
+#[cfg(feature = "std")]
+pub(crate) mod throttle;
