@@ -189,6 +189,65 @@ fn a_mistake_names_its_key() {
 }
 
 #[test]
+fn json_fractions_are_read_under_arbitrary_precision() {
+    let digits = "1.00000000000000000000001";
+    let number: serde_json::Number = digits.parse().unwrap();
+    assert_eq!(number.to_string(), digits, "the tests turn the feature on");
+
+    let read = (JSON.read)(r#"{"factor": 1.5, "tries": 4.0, "base_ms": 1e3}"#);
+    assert_eq!(read, Ok(Policy::new().factor(1.5).tries(4).base_ms(1000)));
+    let error = (JSON.read)(r#"{"factor": {"value": 1.5}}"#).unwrap_err();
+    assert!(error.contains("expected a number or text for `factor`"), "{error}");
+}
+
+#[test]
+fn a_cbor_null_leaves_its_key_unset() {
+    let mut cbor = Vec::new();
+    let entries = std::collections::BTreeMap::from([("tries", None), ("base_ms", Some(5))]);
+    ciborium::into_writer(&entries, &mut cbor).unwrap();
+    assert_eq!(ciborium::from_reader::<Policy, _>(&cbor[..]).unwrap(), Policy::new().base_ms(5));
+}
+
+#[test]
+fn a_duration_is_a_sum_of_numbers_with_units() {
+    for (text, nanos) in [
+        ("250 milliseconds", 250_000_000),
+        ("1 Millisecond 2 microseconds 3nanoseconds", 1_002_003),
+        ("1m 30s", 90_000_000_000),
+        ("30s1m", 90_000_000_000),
+        ("2 hours", 7_200_000_000_000),
+        ("0.5 days", 43_200_000_000_000),
+        ("7µs", 7_000),
+    ] {
+        let expected = Policy::new().max_elapsed(Duration::from_nanos(nanos));
+        assert_eq!((TOML.read)(&format!("max_elapsed = '{text}'")), Ok(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_duration_that_overflows_or_lacks_a_unit_names_its_key() {
+    for text in ["18446744073709551615s 1000000000ns", "1 30s", "0 30s", "1m 30", "1.5 5s", "s", ""]
+    {
+        let error = (TOML.read)(&format!("base = '{text}'")).unwrap_err();
+        assert!(error.contains("`base` must be a duration"), "{text}: {error}");
+    }
+}
+
+#[test]
+fn any_text_is_a_duration_or_an_error_that_names_its_key() {
+    let pieces =
+        ["18446744073709551615", "1000000000", "0", "5", ".", " ", "s", "ns", "m", "µ", "९"];
+    let mut rng = seeded(2);
+    for _ in 0..2000 {
+        let text: String = (0..rng.pick(&[1, 2, 4, 6])).map(|_| rng.pick(&pieces)).collect();
+        match (JSON.read)(&format!(r#"{{"reset_after": "{text}"}}"#)) {
+            Ok(_) => assert!(text.trim() == "0" || text.trim().ends_with(['s', 'm']), "{text}"),
+            Err(error) => assert!(error.contains("`reset_after` must be"), "{text}: {error}"),
+        }
+    }
+}
+
+#[test]
 fn a_mistake_points_at_its_line() {
     for text in ["tries = 2\nbase = 5", "tries = 2\nbsae = 5"] {
         let error = toml::from_str::<Policy>(text).unwrap_err().to_string();

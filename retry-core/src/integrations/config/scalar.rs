@@ -6,7 +6,7 @@ use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Unexpected, Visitor};
 
 /// A value as trimmed, lower-case text. Environment variables are text throughout, and this way
 /// `5` and `"5"` are read alike.
@@ -36,9 +36,33 @@ impl Scalar {
     }
 
     pub(super) fn duration(&self, key: &str) -> Reading<Duration> {
-        humantime::parse_duration(&self.0).map_err(|_| {
+        if self.is("0") {
+            return Ok(Duration::ZERO);
+        }
+        sum_of_terms(&self.0).ok_or_else(|| {
             format!("a duration with its unit, such as \"250ms\" or \"1.5s\" (or use `{key}_ms`)")
         })
+    }
+}
+
+/// Gives humantime one number and its unit at a time. Given more, it reads "1 30s" as 130 s, and
+/// can panic when the sum overflows.
+fn sum_of_terms(mut text: &str) -> Option<Duration> {
+    let mut sum = Duration::ZERO;
+    loop {
+        let (number, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+        let (unit, rest) = rest.split_at(rest.find(char::is_numeric).unwrap_or(rest.len()));
+        let unit = match unit.trim() {
+            "millisecond" | "milliseconds" => "ms",
+            "microsecond" | "microseconds" => "us",
+            "nanosecond" | "nanoseconds" => "ns",
+            unit => unit,
+        };
+        sum = sum.checked_add(humantime::parse_duration(&format!("{number} {unit}")).ok()?)?;
+        if rest.is_empty() {
+            return Some(sum);
+        }
+        text = rest;
     }
 }
 
@@ -57,7 +81,7 @@ impl<'de, T, F: FnOnce(&Scalar) -> Reading<T>> DeserializeSeed<'de> for ValueOf<
     }
 }
 
-impl<T, F: FnOnce(&Scalar) -> Reading<T>> Visitor<'_> for ValueOf<F> {
+impl<'de, T, F: FnOnce(&Scalar) -> Reading<T>> Visitor<'de> for ValueOf<F> {
     type Value = Option<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -88,5 +112,18 @@ impl<T, F: FnOnce(&Scalar) -> Reading<T>> Visitor<'_> for ValueOf<F> {
 
     fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
         Ok(None)
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Self::Value, E> {
+        Ok(None)
+    }
+
+    /// With `arbitrary_precision`, which any crate in the build may turn on, serde_json hands over
+    /// a fraction as a map of one entry.
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        if map.next_key::<String>()?.as_deref() != Some("$serde_json::private::Number") {
+            return Err(de::Error::invalid_type(Unexpected::Map, &self));
+        }
+        self.visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?)
     }
 }
