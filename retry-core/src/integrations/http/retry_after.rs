@@ -7,7 +7,7 @@ use http::HeaderMap;
 use http::header::{AsHeaderName, DATE, RETRY_AFTER};
 use httpdate::parse_http_date;
 
-use crate::integrations::transient::digits::saturating_number;
+use crate::integrations::digits::saturating_number;
 
 /// `None` for a bad value or a date that has passed.
 pub(super) fn retry_after(headers: &HeaderMap) -> Option<Duration> {

@@ -5,8 +5,9 @@ use core::time::Duration;
 
 use http::{HeaderMap, Response, StatusCode};
 
-use super::{retry_after, verdict_with_hint};
-use crate::{Transient, Verdict};
+use super::retry_after::retry_after;
+use super::status::verdict;
+use crate::Verdict;
 
 /// Stands in for reqwest's `error_for_status`, whose error drops `Retry-After`.
 pub trait CheckStatus: Sized {
@@ -37,6 +38,7 @@ impl<B> CheckStatus for Response<B> {
 pub struct StatusError {
     status: StatusCode,
     retry_after: Option<Duration>,
+    pub(crate) verdict: Verdict,
 }
 
 impl StatusError {
@@ -44,7 +46,11 @@ impl StatusError {
     /// whose body you still want after an error.
     pub fn check(status: StatusCode, headers: &HeaderMap) -> Result<(), Self> {
         if status.is_client_error() || status.is_server_error() {
-            Err(Self { status, retry_after: retry_after(headers) })
+            Err(Self {
+                status,
+                retry_after: retry_after(headers),
+                verdict: verdict(status, headers),
+            })
         } else {
             Ok(())
         }
@@ -69,10 +75,3 @@ impl fmt::Display for StatusError {
 }
 
 impl core::error::Error for StatusError {}
-
-#[diagnostic::do_not_recommend]
-impl Transient for StatusError {
-    fn verdict(&self) -> Verdict {
-        verdict_with_hint(self.status, || self.retry_after)
-    }
-}

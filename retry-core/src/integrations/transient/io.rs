@@ -3,16 +3,9 @@
 use std::io::{Error, ErrorKind};
 
 use super::chain::{Link, downcast};
-use crate::{Transient, Verdict};
+use crate::Verdict;
 
-#[diagnostic::do_not_recommend]
-impl Transient for Error {
-    fn verdict(&self) -> Verdict {
-        Link::verdict(self)
-    }
-}
-
-pub(super) fn judge(link: &Link) -> Option<Verdict> {
+pub(super) fn judge(link: &Link, _: Option<Verdict>) -> Option<Verdict> {
     match downcast::<Error>(link)?.kind() {
         ErrorKind::BrokenPipe
         | ErrorKind::ConnectionAborted

@@ -1,16 +1,20 @@
 //! Which failures are worth another try.
+//!
+//! `chain` walks an error's causes, each crate's file judges one link, and `causes` joins them.
 
 #[cfg(feature = "anyhow")]
 mod anyhow;
+mod causes;
 mod chain;
 #[cfg(any(feature = "reqwest-0_13", feature = "tonic-0_14", feature = "sqlx-0_9"))]
 mod connection;
-#[cfg(any(feature = "http", feature = "tonic-0_14"))]
-pub(crate) mod digits;
+#[cfg(feature = "http")]
+mod http;
 #[cfg(any(feature = "reqwest-0_13", feature = "tonic-0_14"))]
 mod hyper;
 #[cfg(feature = "std")]
 mod io;
+mod predicate;
 #[cfg(feature = "reqwest-0_13")]
 mod reqwest;
 #[cfg(feature = "sqlx-0_9")]
@@ -22,117 +26,6 @@ mod tokio;
 #[cfg(feature = "tonic-0_14")]
 mod tonic;
 
+pub use predicate::{Transient, transient};
 #[cfg(feature = "sqlx-0_9")]
 pub use rolled_back::rolled_back;
-
-use crate::{TimedOut, Verdict};
-
-/// An error or a response that knows whether the same call might succeed later.
-///
-/// Implement it to use [`transient()`] with a type of your own:
-///
-/// ```
-/// use retry_core::{Transient, Verdict};
-///
-/// enum StoreError {
-///     Network(std::io::Error),
-///     Busy,
-///     NoSuchKey,
-/// }
-///
-/// impl Transient for StoreError {
-///     fn verdict(&self) -> Verdict {
-///         match self {
-///             Self::Network(error) => error.verdict(),
-///             Self::Busy => Verdict::Retry,
-///             Self::NoSuchKey => Verdict::Stop,
-///         }
-///     }
-/// }
-/// # assert_eq!(retry_core::transient(&StoreError::Busy), Verdict::Retry);
-/// ```
-///
-/// A `dyn Error` or an `anyhow::Error` is judged by the outermost of its causes that this crate
-/// recognises. Your own implementation cannot be found there, though the `source()` of your type
-/// is followed.
-#[diagnostic::on_unimplemented(
-    message = "`transient` does not know which values of `{Self}` are worth another try",
-    label = "needs `{Self}: retry_core::Transient`",
-    note = "for a type of your own, add:
-
-impl retry_core::Transient for {Self} {{
-    fn verdict(&self) -> retry_core::Verdict {{
-        match self {{
-            Self::Io(error) => retry_core::transient(error),
-            Self::TimedOut(_) => retry_core::Verdict::Retry,
-            _ => retry_core::Verdict::Stop,
-        }}
-    }}
-}}
-",
-    note = "for a type of anyhow, http, reqwest, tonic or sqlx, turn on the feature `anyhow`, `http`, `reqwest-0_13`, `tonic-0_14` or `sqlx-0_9` of retry-core, and use that version of the crate",
-    note = "to judge any other error by its causes, write `when = |error| transient(error as &dyn std::error::Error)`"
-)]
-pub trait Transient {
-    /// Whether to try again, and how long the server asked to be left alone.
-    fn verdict(&self) -> Verdict;
-}
-
-/// For `when` and `when_ok`: retries failures that may pass, and obeys a wait that the server asks
-/// for. What is not recognised is permanent.
-///
-/// The operation must be safe to repeat, because an attempt that timed out or lost its connection
-/// may have taken effect. For a database transaction, use `rolled_back`.
-///
-/// ```
-/// use retry_core::{retry, transient};
-/// use std::{io, net::SocketAddr, net::TcpStream};
-///
-/// #[retry(blocking, when = transient)]
-/// fn connect(address: SocketAddr) -> io::Result<TcpStream> {
-///     TcpStream::connect(address)
-/// }
-/// ```
-///
-/// | source | retried |
-/// |---|---|
-/// | `io::Error` | refused, reset, aborted, not connected, broken pipe, unexpected end, timed out, would block, interrupted, unreachable, network down |
-/// | [`TimedOut`], tokio's `Elapsed` | always |
-/// | HTTP status | 408, 429, 500, 502, 503, 504 |
-/// | `reqwest::Error` | those statuses, DNS, no connection, timeout, a connection or body that ends early |
-/// | `tonic::Status` | `Unavailable`, `DeadlineExceeded`, tonic's timeout, a lost connection, `ResourceExhausted` with a pushback |
-/// | `sqlx::Error` | what `rolled_back` retries, and a lost connection |
-#[inline]
-pub fn transient<T: Transient + ?Sized>(failure: &T) -> Verdict {
-    failure.verdict()
-}
-
-#[diagnostic::do_not_recommend]
-impl Transient for TimedOut {
-    fn verdict(&self) -> Verdict {
-        Verdict::Retry
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Transient + ?Sized> Transient for &T {
-    fn verdict(&self) -> Verdict {
-        T::verdict(self)
-    }
-}
-
-#[cfg(feature = "std")]
-#[diagnostic::do_not_recommend]
-impl<T: Transient + ?Sized> Transient for std::boxed::Box<T> {
-    fn verdict(&self) -> Verdict {
-        T::verdict(self)
-    }
-}
-
-#[cfg(feature = "std")]
-#[diagnostic::do_not_recommend]
-impl<T: Transient + ?Sized> Transient for std::sync::Arc<T> {
-    fn verdict(&self) -> Verdict {
-        T::verdict(self)
-    }
-}

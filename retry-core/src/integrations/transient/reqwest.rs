@@ -1,33 +1,29 @@
 //! reqwest's errors and responses.
 
-use core::error::Error as _;
-
 use reqwest_0_13::{Error, Response};
 
-use super::chain::recognise;
+use super::chain::{Link, downcast};
+use super::predicate::Transient;
+use crate::Verdict;
 use crate::http::{self, CheckStatus, StatusError};
-use crate::{Transient, Verdict};
 
-#[diagnostic::do_not_recommend]
-impl Transient for Error {
-    fn verdict(&self) -> Verdict {
-        if let Some(status) = self.status() {
-            return status.verdict();
-        }
-        if self.is_builder() || self.is_redirect() {
-            return Verdict::Stop;
-        }
-        if self.is_timeout() {
-            return Verdict::Retry;
-        }
+pub(super) fn judge(link: &Link, of_causes: Option<Verdict>) -> Option<Verdict> {
+    let error = downcast::<Error>(link)?;
+    Some(if let Some(status) = error.status() {
+        status.verdict()
+    } else if error.is_builder() || error.is_redirect() {
+        Verdict::Stop
+    } else if error.is_timeout() {
+        Verdict::Retry
+    } else {
         // A cut body and bad JSON are both `is_decode`: only the cause tells them apart.
-        unreachable_server(self).or_else(|| recognise(self.source()?)).unwrap_or(Verdict::Stop)
-    }
+        unreachable_server(error).or(of_causes).unwrap_or(Verdict::Stop)
+    })
 }
 
 #[cfg(not(all(target_family = "wasm", any(target_os = "unknown", target_os = "none"))))]
 fn unreachable_server(error: &Error) -> Option<Verdict> {
-    use super::chain::{downcast, links};
+    use super::chain::links;
 
     if error.is_dns() {
         return Some(Verdict::Retry);

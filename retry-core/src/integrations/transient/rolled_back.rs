@@ -4,7 +4,8 @@ use core::error::Error;
 use std::boxed::Box;
 use std::sync::Arc;
 
-use super::chain::{Link, judge, links};
+use super::causes::judge;
+use super::chain::{Link, links};
 use super::sqlx::Failure;
 use crate::Verdict;
 
@@ -28,8 +29,10 @@ use crate::Verdict;
 /// assert_eq!(rolled_back(&sqlx::Error::from(TimedOut)), Verdict::Stop);
 /// ```
 pub fn rolled_back<E: TransactionError + ?Sized>(error: &E) -> Verdict {
-    let deciding = links(error.chain()).find(|&link| judge(link).is_some());
-    Verdict::from(deciding.and_then(Failure::of_link) == Some(Failure::RolledBack))
+    let deciding = links(error.chain()).find(|&link| judge(link, None).is_some());
+    Verdict::from(
+        deciding.and_then(|link| Failure::of_link(link, None)) == Some(Failure::RolledBack),
+    )
 }
 
 #[diagnostic::on_unimplemented(
@@ -53,6 +56,14 @@ macro_rules! starts_a_chain {
 }
 
 starts_a_chain!(sqlx_0_9::Error, dyn Error, dyn Error + Send, dyn Error + Send + Sync);
+
+#[cfg(feature = "anyhow")]
+#[diagnostic::do_not_recommend]
+impl TransactionError for anyhow::Error {
+    fn chain(&self) -> &Link {
+        self.as_ref()
+    }
+}
 
 macro_rules! points_to_a_chain {
     ($($pointer:ty),*) => {$(

@@ -1,14 +1,13 @@
 //! Database errors: whether they may pass, and what became of the transaction.
 
-use core::error::Error as _;
 use std::boxed::Box;
 
 use sqlx_0_9::Error;
 use sqlx_0_9::error::DatabaseError;
 
-use super::chain::{Link, downcast, recognise};
+use super::chain::{Link, downcast};
 use super::connection;
-use crate::{TimedOut, Transient, Verdict};
+use crate::{TimedOut, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Failure {
@@ -21,14 +20,14 @@ pub(super) enum Failure {
 
 impl Failure {
     /// `None` if the link is not sqlx's.
-    pub(super) fn of_link(link: &Link) -> Option<Self> {
+    pub(super) fn of_link(link: &Link, of_causes: Option<Verdict>) -> Option<Self> {
         // `#[error(transparent)]` hides the `sqlx::Error`, and shows only its source.
-        downcast::<Error>(link).map(Self::of_error).or_else(|| {
+        downcast::<Error>(link).map(|error| Self::of_error(error, of_causes)).or_else(|| {
             link.downcast_ref::<Box<dyn DatabaseError>>().map(|reply| Self::of_reply(&**reply))
         })
     }
 
-    fn of_error(error: &Error) -> Self {
+    fn of_error(error: &Error, of_causes: Option<Verdict>) -> Self {
         match error {
             Error::Database(reply) => Self::of_reply(&**reply),
             Error::PoolTimedOut => Self::RolledBack,
@@ -39,10 +38,7 @@ impl Failure {
             | Error::Decode(_)
             | Error::Encode(_) => Self::Permanent,
             // A TLS handshake or a migration, for instance.
-            _ => error
-                .source()
-                .and_then(recognise)
-                .map_or(Self::Permanent, Self::in_doubt_unless_stopped),
+            _ => of_causes.map_or(Self::Permanent, Self::in_doubt_unless_stopped),
         }
     }
 
@@ -90,15 +86,8 @@ impl Failure {
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl Transient for Error {
-    fn verdict(&self) -> Verdict {
-        Failure::of_error(self).verdict()
-    }
-}
-
-pub(super) fn judge(link: &Link) -> Option<Verdict> {
-    Failure::of_link(link).map(Failure::verdict)
+pub(super) fn judge(link: &Link, of_causes: Option<Verdict>) -> Option<Verdict> {
+    Failure::of_link(link, of_causes).map(Failure::verdict)
 }
 
 /// Gives `Io` of kind `TimedOut`, which `rolled_back` does not retry: the attempt may have been

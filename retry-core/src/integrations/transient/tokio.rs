@@ -1,6 +1,7 @@
 //! The error of `tokio::time::timeout`.
 
-use crate::{Transient, Verdict};
+use super::predicate::Transient;
+use crate::Verdict;
 
 #[diagnostic::do_not_recommend]
 impl Transient for tokio::time::error::Elapsed {

@@ -1,37 +1,31 @@
 //! gRPC statuses, and the server's pushback.
 
-use core::error::Error as _;
 use core::time::Duration;
 use std::string::ToString;
 use std::sync::Arc;
 
 use tonic_0_14::{Code, ConnectError, Status, TimeoutExpired};
 
-use super::chain::{Link, downcast, judge_as, recognise};
+use super::chain::{Link, downcast};
 use super::connection;
-use super::digits::saturating_number;
-use crate::{TimedOut, Transient, Verdict};
+use crate::integrations::digits::saturating_number;
+use crate::{TimedOut, Verdict};
 
-#[diagnostic::do_not_recommend]
-impl Transient for Status {
-    fn verdict(&self) -> Verdict {
-        let by_code = match self.code() {
-            Code::Unavailable => connection::verdict(self),
-            Code::DeadlineExceeded => Verdict::Retry,
-            // Without a pushback it may be a quota, or a message that is too large.
-            Code::ResourceExhausted => return pushback(self).unwrap_or(Verdict::Stop),
-            Code::Cancelled if is_timeout(self) => Verdict::Retry,
-            // What tonic makes of a connection lost mid-call. A status that the server sent has
-            // no source.
-            Code::Cancelled | Code::Internal | Code::Unknown => {
-                self.source().and_then(recognise).unwrap_or(Verdict::Stop)
-            }
-            _ => Verdict::Stop,
-        };
-        match by_code {
-            Verdict::Retry => pushback(self).unwrap_or(by_code),
-            _ => by_code,
-        }
+fn verdict(status: &Status, of_causes: Option<Verdict>) -> Verdict {
+    let by_code = match status.code() {
+        Code::Unavailable => connection::verdict(status),
+        Code::DeadlineExceeded => Verdict::Retry,
+        // Without a pushback it may be a quota, or a message that is too large.
+        Code::ResourceExhausted => return pushback(status).unwrap_or(Verdict::Stop),
+        Code::Cancelled if is_timeout(status) => Verdict::Retry,
+        // What tonic makes of a connection lost mid-call. A status that the server sent has
+        // no source.
+        Code::Cancelled | Code::Internal | Code::Unknown => of_causes.unwrap_or(Verdict::Stop),
+        _ => Verdict::Stop,
+    };
+    match by_code {
+        Verdict::Retry => pushback(status).unwrap_or(by_code),
+        _ => by_code,
     }
 }
 
@@ -47,9 +41,10 @@ fn pushback(status: &Status) -> Option<Verdict> {
     Some(millis.map_or(Verdict::Stop, |millis| Verdict::After(Duration::from_millis(millis))))
 }
 
-pub(super) fn judge(link: &Link) -> Option<Verdict> {
+pub(super) fn judge(link: &Link, of_causes: Option<Verdict>) -> Option<Verdict> {
     // `Endpoint::connect` fails with a `ConnectError` as its cause, and no status.
-    judge_as::<Status>(link)
+    downcast::<Status>(link)
+        .map(|status| verdict(status, of_causes))
         .or_else(|| downcast::<ConnectError>(link).map(|error| connection::verdict(error)))
 }
 
