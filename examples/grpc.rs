@@ -10,6 +10,7 @@ use retry_core::{retry, transient};
 use tokio::net::TcpListener;
 use tonic::transport::Channel;
 use tonic::{Request, Status};
+use tonic_prost::ProstCodec;
 
 #[retry(
     tries = 4,

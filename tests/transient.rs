@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use retry_core::testing::Scope;
-use retry_core::{Policy, TimedOut, Transient, Verdict, retry, transient};
+use retry_core::{Policy, Rejected, TimedOut, Transient, Verdict, retry, transient};
 use tokio::net::TcpSocket;
 
 #[derive(Debug, thiserror::Error)]
@@ -83,7 +83,7 @@ fn a_read_that_times_out_or_ends_early_is_retried() {
 fn io_errors_go_by_kind() {
     use ErrorKind::*;
     let connection = [ConnectionRefused, ConnectionReset, ConnectionAborted, NotConnected];
-    let network = [HostUnreachable, NetworkUnreachable, NetworkDown];
+    let network = [AddrNotAvailable, HostUnreachable, NetworkUnreachable, NetworkDown];
     let transfer = [BrokenPipe, UnexpectedEof, TimedOut, WouldBlock, Interrupted];
     for kind in connection.into_iter().chain(network).chain(transfer) {
         assert_eq!(transient(&io::Error::from(kind)), Verdict::Retry, "{kind}");
@@ -91,6 +91,61 @@ fn io_errors_go_by_kind() {
     for kind in [NotFound, PermissionDenied, InvalidInput, InvalidData, StorageFull, Other] {
         assert_eq!(transient(&io::Error::from(kind)), Verdict::Stop, "{kind}");
     }
+}
+
+#[test]
+fn a_failed_lookup_is_retried_and_a_bad_address_is_not() {
+    // Too long for a DNS label, so no query leaves the machine.
+    let name = "x".repeat(64);
+    assert_eq!(attempts(|| TcpStream::connect((&*name, 80))), 3);
+    assert_eq!(attempts(|| TcpStream::connect("no port")), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn system_errors_with_no_kind_go_by_their_code() {
+    use libc::{EADDRNOTAVAIL, EBADF, EHOSTDOWN, EIO, EMFILE, ENETRESET, ENFILE, ENOBUFS};
+    let verdict = |code| transient(&io::Error::from_raw_os_error(code));
+    let passing = [EADDRNOTAVAIL, EHOSTDOWN, ENETRESET, ENOBUFS, EMFILE, ENFILE];
+    assert_eq!(passing.map(verdict), [Verdict::Retry; 6]);
+    assert_eq!([EBADF, EIO].map(verdict), [Verdict::Stop; 2]);
+}
+
+#[test]
+fn a_shared_source_is_judged_as_the_error_inside() {
+    #[derive(Debug, thiserror::Error)]
+    #[error("the cached load failed")]
+    struct Cached(#[source] Arc<dyn Error + Send + Sync>);
+
+    let verdict = |kind| transient(&Cached(Arc::new(io::Error::from(kind))) as &dyn Error);
+    assert_eq!(verdict(ErrorKind::ConnectionReset), Verdict::Retry);
+    assert_eq!(verdict(ErrorKind::NotFound), Verdict::Stop);
+}
+
+#[cfg(feature = "anyhow")]
+#[test]
+fn a_box_inside_anyhow_is_judged_as_the_error_inside() {
+    let boxed = || Box::<dyn Error + Send + Sync>::from(TimedOut);
+    for error in [anyhow::anyhow!(boxed()), anyhow::Error::from_boxed(boxed())] {
+        assert_eq!(transient(&error), Verdict::Retry);
+        assert_eq!(transient(&error.context("load")), Verdict::Retry);
+    }
+}
+
+#[test]
+fn anyhow_inside_a_box_hides_its_error_unless_it_is_reallocated() {
+    let error = || anyhow::Error::new(TimedOut);
+    assert_eq!(transient(&error().into_boxed_dyn_error()), Verdict::Stop);
+    let reallocated = error().reallocate_into_boxed_dyn_error_without_backtrace();
+    assert_eq!(transient(&reallocated), Verdict::Retry);
+}
+
+#[test]
+fn a_call_that_was_never_sent_is_permanent_whatever_wraps_it() {
+    assert_eq!(transient(&Rejected), Verdict::Stop);
+    assert_eq!(transient(&io::Error::from(Rejected)), Verdict::Stop);
+    let wrapped = io::Error::new(ErrorKind::TimedOut, StoreError::Network(Rejected.into()));
+    assert_eq!(transient(&wrapped), Verdict::Stop);
 }
 
 #[test]

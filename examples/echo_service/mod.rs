@@ -9,8 +9,9 @@ use tonic::codegen::http::{self, uri::PathAndQuery};
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Channel, Server};
 use tonic::{Request, Response, Status};
-use tonic_prost::ProstCodec;
 use tower::{ServiceExt, service_fn};
+
+use crate::ProstCodec;
 
 pub async fn call(channel: &Channel, request: Request<String>) -> Result<String, Status> {
     let mut client = tonic::client::Grpc::new(channel.clone());

@@ -58,7 +58,7 @@ pub use budget::Budget;
 pub use info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
 #[cfg(feature = "http")]
 pub use integrations::http;
-#[cfg(feature = "sqlx-0_9")]
+#[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 pub use integrations::transient::rolled_back;
 pub use integrations::transient::{Transient, transient};
 pub use policy::Policy;

@@ -4,10 +4,10 @@ use std::error::Error;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use retry_core::{TimedOut, rolled_back, transient};
+use retry_core::{Rejected, TimedOut, rolled_back, transient};
 
 use crate::sqlite::Database;
-use crate::{IN_DOUBT, PERMANENT, ROLLED_BACK, Verdicts};
+use crate::verdicts::{IN_DOUBT, PERMANENT, ROLLED_BACK, Verdicts, verdicts};
 
 #[derive(Debug, thiserror::Error)]
 enum AppError {
@@ -49,4 +49,16 @@ async fn a_permanent_error_stays_so_whatever_its_cause() {
     let short_value = io::Error::from(ErrorKind::UnexpectedEof);
     assert_eq!(boxed(sqlx::Error::Decode(short_value.into())), PERMANENT);
     assert_eq!(boxed(sqlx::Error::Io(ErrorKind::InvalidData.into())), PERMANENT);
+}
+
+#[test]
+fn a_box_inside_anyhow_is_seen_through() {
+    let error = anyhow::Error::from_boxed(sqlx::Error::PoolTimedOut.into());
+    assert_eq!([transient(&error), rolled_back(&error)], ROLLED_BACK);
+}
+
+#[test]
+fn a_call_that_was_never_sent_is_permanent() {
+    assert_eq!(verdicts(Rejected.into()), PERMANENT);
+    assert_eq!(verdicts(io::Error::new(ErrorKind::ConnectionRefused, Rejected).into()), PERMANENT);
 }

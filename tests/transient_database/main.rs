@@ -1,29 +1,13 @@
-//! sqlx against SQLite and PostgreSQL.
+//! sqlx against SQLite, and against the servers that `.ci/databases.sh` starts.
 
 mod chains;
+mod connecting;
+mod mariadb;
+mod pgbouncer;
 mod postgres;
 mod postgres_server;
+mod settings;
 mod sqlite;
+mod verdicts;
 
-use retry_core::{Verdict, rolled_back, transient};
-
-/// The verdicts of `transient` and of `rolled_back`.
-type Verdicts = [Verdict; 2];
-
-const ROLLED_BACK: Verdicts = [Verdict::Retry, Verdict::Retry];
-const IN_DOUBT: Verdicts = [Verdict::Retry, Verdict::Stop];
-const PERMANENT: Verdicts = [Verdict::Stop, Verdict::Stop];
-
-/// Also checks that added context and boxing change nothing.
-fn verdicts(error: sqlx::Error) -> Verdicts {
-    let plain = [transient(&error), rolled_back(&error)];
-    let error = anyhow::Error::new(error).context("transfer").context("request");
-    assert_eq!([transient(&error), rolled_back(&error)], plain, "{error:?}");
-    let error: Box<dyn std::error::Error + Send + Sync> = error.into();
-    assert_eq!([transient(&error), rolled_back(&error)], plain, "{error:?}");
-    plain
-}
-
-fn code(error: &sqlx::Error) -> String {
-    error.as_database_error().and_then(|reply| reply.code()).unwrap_or_default().into_owned()
-}
+use sqlx::AssertSqlSafe as run_time_sql;

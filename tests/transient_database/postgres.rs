@@ -5,12 +5,14 @@ use std::sync::{Arc, Mutex};
 use retry_core::testing::Scope;
 use retry_core::{Policy, retry, rolled_back, transient};
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+use sqlx::{Connection, Executor, PgConnection};
 use tokio::sync::Barrier;
 use tokio::task::JoinSet;
 
-use crate::postgres_server::{accounts, connect, losing_commit_replies, server};
-use crate::{IN_DOUBT, PERMANENT, ROLLED_BACK, code, verdicts};
+use crate::postgres_server::{
+    accounts, connect, server, through_a_proxy_that_loses_commit_replies,
+};
+use crate::verdicts::{IN_DOUBT, PERMANENT, ROLLED_BACK, code, verdicts};
 
 #[derive(Clone, Copy)]
 struct Transfer {
@@ -44,7 +46,7 @@ impl Race {
         for &transfer in transfers {
             let race = race.clone();
             tasks.spawn(async move {
-                race.transfer(&mut connect(&race.options).await, transfer).await.unwrap();
+                race.transfer(transfer).await.unwrap();
             });
         }
         tasks.join_all().await;
@@ -59,7 +61,8 @@ impl Race {
         when = rolled_back,
         on_retry = |error, _| self.retried_codes.lock().unwrap().push(code(error)),
     )]
-    async fn transfer(&self, connection: &mut PgConnection, order: Transfer) -> sqlx::Result<()> {
+    async fn transfer(&self, order: Transfer) -> sqlx::Result<()> {
+        let mut connection = connect(&self.options).await;
         let mut transaction = connection.begin().await?;
         let balances = balances(&mut transaction).await?;
         let steps = [
@@ -81,13 +84,14 @@ async fn balances(connection: &mut PgConnection) -> sqlx::Result<Vec<i32>> {
     sqlx::query_scalar("SELECT balance FROM accounts ORDER BY id").fetch_all(connection).await
 }
 
-async fn final_balances(options: &PgConnectOptions) -> Vec<i32> {
+pub async fn final_balances(options: &PgConnectOptions) -> Vec<i32> {
     balances(&mut connect(options).await).await.unwrap()
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn conflicting_transfers_are_each_applied_once() {
-    let Some(options) = accounts("retry_conflicts").await else { return };
+    let options = accounts("retry_conflicts").await;
     let transfers: Vec<_> =
         (0..8).map(|n| Transfer { from: n % 4, to: (n + 1) % 4, amount: n + 1 }).collect();
 
@@ -98,8 +102,9 @@ async fn conflicting_transfers_are_each_applied_once() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn deadlocked_transfers_are_each_applied_once() {
-    let Some(options) = accounts("retry_deadlock").await else { return };
+    let options = accounts("retry_deadlock").await;
     let transfers =
         [Transfer { from: 0, to: 1, amount: 30 }, Transfer { from: 1, to: 0, amount: 5 }];
 
@@ -109,7 +114,7 @@ async fn deadlocked_transfers_are_each_applied_once() {
     assert_eq!(final_balances(&options).await, [75, 125, 100, 100]);
 }
 
-async fn deposit_one(options: &PgConnectOptions) -> sqlx::Result<()> {
+pub async fn deposit_one(options: &PgConnectOptions) -> sqlx::Result<()> {
     let mut connection = PgConnection::connect_with(options).await?;
     let mut transaction = connection.begin().await?;
     transaction.execute("UPDATE accounts SET balance = balance + 1 WHERE id = 0").await?;
@@ -117,9 +122,10 @@ async fn deposit_one(options: &PgConnectOptions) -> sqlx::Result<()> {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn a_commit_whose_reply_is_lost_is_not_repeated_under_rolled_back() {
-    let Some(options) = accounts("retry_lost_commit").await else { return };
-    let proxied = losing_commit_replies(&options).await;
+    let options = accounts("retry_lost_commit").await;
+    let proxied = through_a_proxy_that_loses_commit_replies(&options).await;
 
     let error = Policy::new().run_when(|| deposit_one(&proxied), rolled_back).await.unwrap_err();
 
@@ -128,9 +134,10 @@ async fn a_commit_whose_reply_is_lost_is_not_repeated_under_rolled_back() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn a_commit_whose_reply_is_lost_is_repeated_under_transient() {
-    let Some(options) = accounts("retry_repeated_commit").await else { return };
-    let proxied = losing_commit_replies(&options).await;
+    let options = accounts("retry_repeated_commit").await;
+    let proxied = through_a_proxy_that_loses_commit_replies(&options).await;
 
     let deposit = Policy::new().run_when(|| deposit_one(&proxied), transient);
     Scope::new().run(deposit).await.0.unwrap_err();
@@ -139,8 +146,9 @@ async fn a_commit_whose_reply_is_lost_is_repeated_under_transient() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn a_terminated_connection_is_in_doubt() {
-    let Some(options) = server() else { return };
+    let options = server();
     let terminate = "SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(60)";
 
     let error = connect(&options).await.execute(terminate).await.unwrap_err();
@@ -148,20 +156,53 @@ async fn a_terminated_connection_is_in_doubt() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn each_sqlstate_has_its_verdicts() {
-    let Some(options) = server() else { return };
+    let options = server();
     let mut connection = connect(&options).await;
     for (sqlstates, expected) in [
         (&["40001", "40P01", "53300", "57P03", "08001", "08004"][..], ROLLED_BACK),
-        (&["57P01", "08006", "08007", "40003"], IN_DOUBT),
+        (&["57P01", "57P02", "08000", "08003", "08006", "08007", "08S01", "40003"], IN_DOUBT),
         (&["23505", "23503", "42601", "08P01", "40002", "57014"], PERMANENT),
         // Read as SQLite's extended codes, these would be busy and locked.
         (&["42501", "22021", "22022", "00005"], PERMANENT),
     ] {
         for &sqlstate in sqlstates {
             let raise = format!("DO $$ BEGIN RAISE SQLSTATE '{sqlstate}'; END $$");
-            let error = connection.execute(AssertSqlSafe(raise)).await.unwrap_err();
+            let error = connection.execute(crate::run_time_sql(raise)).await.unwrap_err();
             assert_eq!((code(&error).as_str(), verdicts(error)), (sqlstate, expected));
         }
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_lock_that_is_not_available_is_rolled_back() {
+    let options = accounts("retry_locks").await;
+    let lock = "BEGIN; SELECT * FROM accounts FOR UPDATE NOWAIT";
+    let mut holder = connect(&options).await;
+    holder.execute(lock).await.unwrap();
+
+    let error = connect(&options).await.execute(lock).await.unwrap_err();
+    assert_eq!((code(&error).as_str(), verdicts(error)), ("55P03", ROLLED_BACK));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_session_ended_as_idle_is_rolled_back() {
+    let mut observer = connect(&server()).await;
+    for (go_idle, expected) in [
+        ("SET idle_session_timeout = 1", "57P05"),
+        ("BEGIN; SET idle_in_transaction_session_timeout = 1", "25P03"),
+    ] {
+        let mut idle = connect(&server()).await;
+        let process = sqlx::query_scalar("SELECT pg_backend_pid()").fetch_one(&mut idle);
+        let process: i32 = process.await.unwrap();
+        idle.execute(go_idle).await.unwrap();
+        let sessions = || sqlx::query("SELECT FROM pg_stat_activity WHERE pid = $1").bind(process);
+        while observer.fetch_optional(sessions()).await.unwrap().is_some() {}
+
+        let error = idle.execute("COMMIT").await.unwrap_err();
+        assert_eq!((code(&error).as_str(), verdicts(error)), (expected, ROLLED_BACK));
     }
 }

@@ -1,18 +1,18 @@
 //! The PostgreSQL server that `RETRY_TEST_POSTGRES_URL` names.
 
-use std::io::Write;
-use std::{env, io, thread};
+use std::io;
 
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
-use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+use sqlx::{Connection, Executor, PgConnection};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinHandle;
 
-const URL: &str = "RETRY_TEST_POSTGRES_URL";
+use crate::settings::setting;
 
-/// Options for a fresh schema that holds accounts 0 to 3, with 100 in each. `None` without a server.
-pub async fn accounts(schema: &str) -> Option<PgConnectOptions> {
-    let options = server()?.options([
+/// Options for a fresh schema that holds accounts 0 to 3, with 100 in each.
+pub async fn accounts(schema: &str) -> PgConnectOptions {
+    let options = server().options([
         ("search_path", schema),
         ("default_transaction_isolation", "serializable"),
         ("deadlock_timeout", "50ms"),
@@ -22,30 +22,33 @@ pub async fn accounts(schema: &str) -> Option<PgConnectOptions> {
          CREATE TABLE accounts (id INT PRIMARY KEY, balance INT NOT NULL);
          INSERT INTO accounts SELECT generate_series(0, 3), 100"
     );
-    connect(&options).await.execute(AssertSqlSafe(setup)).await.unwrap();
-    Some(options)
+    connect(&options).await.execute(crate::run_time_sql(setup)).await.unwrap();
+    options
 }
 
-pub fn server() -> Option<PgConnectOptions> {
-    let Some(url) = env::var(URL).ok().filter(|url| !url.is_empty()) else {
-        let test = thread::current();
-        let notice = format!("left out {}: {URL} is not set\n", test.name().unwrap_or("a test"));
-        // The test harness would swallow `eprintln!`.
-        io::stderr().write_all(notice.as_bytes()).unwrap();
-        return None;
-    };
-    Some(url.parse::<PgConnectOptions>().unwrap().ssl_mode(PgSslMode::Disable))
+pub fn server() -> PgConnectOptions {
+    options_from("RETRY_TEST_POSTGRES_URL")
+}
+
+pub fn options_from(variable: &str) -> PgConnectOptions {
+    setting(variable).parse::<PgConnectOptions>().unwrap().ssl_mode(PgSslMode::Disable)
 }
 
 pub async fn connect(options: &PgConnectOptions) -> PgConnection {
     PgConnection::connect_with(options).await.unwrap()
 }
 
-/// Options for a proxy that lets each COMMIT take effect, and cuts the connection in place of the
-/// reply.
-pub async fn losing_commit_replies(options: &PgConnectOptions) -> PgConnectOptions {
+pub async fn through_a_proxy_that_loses_commit_replies(
+    options: &PgConnectOptions,
+) -> PgConnectOptions {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let proxied = options.clone().host("127.0.0.1").port(listener.local_addr().unwrap().port());
+    lose_commit_replies(listener, options);
+    proxied
+}
+
+/// Relays to the server, lets each COMMIT take effect, and cuts the connection in place of the reply.
+pub fn lose_commit_replies(listener: TcpListener, options: &PgConnectOptions) -> JoinHandle<()> {
     let upstream = (options.get_host().to_owned(), options.get_port());
     tokio::spawn(async move {
         while let Ok((client, _)) = listener.accept().await {
@@ -54,8 +57,7 @@ pub async fn losing_commit_replies(options: &PgConnectOptions) -> PgConnectOptio
                 TcpStream::connect(&upstream).await.unwrap(),
             ));
         }
-    });
-    proxied
+    })
 }
 
 async fn relay_until_committed(mut client: TcpStream, mut server: TcpStream) -> io::Result<()> {
@@ -65,7 +67,8 @@ async fn relay_until_committed(mut client: TcpStream, mut server: TcpStream) -> 
     let (mut requests, mut to_client) = client.split();
     let (mut replies, mut to_server) = server.split();
     let relay_replies = async {
-        let mut seen = Vec::new();
+        // PgBouncer refuses a message of the login that arrives in pieces.
+        let mut seen = Vec::with_capacity(1 << 16);
         loop {
             let relayed = seen.len();
             let ended = replies.read_buf(&mut seen).await? == 0;

@@ -8,7 +8,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 use sqlx::{Connection, Executor, SqliteConnection};
 use tempfile::TempDir;
 
-use crate::{IN_DOUBT, PERMANENT, ROLLED_BACK, code, verdicts};
+use crate::verdicts::{IN_DOUBT, PERMANENT, ROLLED_BACK, code, verdicts};
 
 /// A table `entries` with one row.
 pub struct Database {
@@ -41,7 +41,11 @@ impl Database {
 
 const INSERT: &str = "INSERT INTO entries VALUES (NULL)";
 
-#[retry(when = rolled_back, on_retry = async |_, _| rival.execute("ROLLBACK").await.map(drop))]
+#[retry(
+    when = rolled_back,
+    keep(own),
+    on_retry = async |_, _| rival.execute("ROLLBACK").await.map(drop),
+)]
 async fn insert(own: &mut SqliteConnection, rival: &mut SqliteConnection) -> sqlx::Result<()> {
     let mut transaction = own.begin().await?;
     transaction.execute(INSERT).await?;

@@ -1,21 +1,18 @@
 //! reqwest against servers on loopback.
 
+mod client;
 mod connections;
+mod headers;
+mod http2;
 mod idempotency;
+mod proxies;
 mod server;
 mod statuses;
+#[path = "../support/tls.rs"]
+mod tls;
+mod wrappers;
 
-use reqwest::{Client, ClientBuilder};
-use tokio_rustls::rustls::crypto::ring;
-
-/// Ignores the machine's proxies and certificates.
-fn client_builder() -> ClientBuilder {
-    // Fails when another test has installed it already.
-    #[allow(deprecated, reason = "ring builds much faster than aws-lc")]
-    let _ = ring::default_provider().install_default();
-    Client::builder().no_proxy().tls_certs_only([])
-}
-
-fn client() -> Client {
-    client_builder().build().unwrap()
+/// Trusts no certificate.
+fn without_roots(builder: reqwest::ClientBuilder) -> reqwest::ClientBuilder {
+    builder.tls_certs_only([])
 }

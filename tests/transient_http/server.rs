@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 #[derive(Clone)]
 pub enum Reply {
@@ -25,6 +25,14 @@ pub fn response(status: u16, headers: &[&str], body: &str) -> Reply {
 
 pub fn seven() -> Reply {
     response(200, &[], "7")
+}
+
+/// Holds a port without listening on it.
+pub fn refusing_port() -> (TcpSocket, SocketAddr) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let address = socket.local_addr().unwrap();
+    (socket, address)
 }
 
 /// Hands each connection to a task of its own.

@@ -8,7 +8,7 @@ use retry_core::http::{CheckStatus, StatusError};
 use retry_core::testing::Scope;
 use retry_core::{Jitter, Policy, retry, transient};
 
-use crate::client;
+use crate::client::client;
 use crate::server::{Server, response, seven};
 
 const SCHEDULED: Duration = Duration::from_millis(5);
@@ -56,9 +56,10 @@ async fn assert_waits(headers: &[&str], expected: Duration) {
 }
 
 #[tokio::test]
-async fn six_statuses_are_retried_and_the_rest_sent_once() {
-    for status in [200, 204, 304].into_iter().chain(400..=431).chain(500..=511) {
-        let expected = [408, 429, 500, 502, 503, 504].contains(&status).then_some(SCHEDULED);
+async fn statuses_that_pass_are_retried_and_the_rest_sent_once() {
+    for status in [200, 204, 304].into_iter().chain(400..=431).chain(500..=530) {
+        let passes = matches!(status, 408 | 425 | 429 | 500 | 502..=504 | 520..=524 | 529);
+        let expected = passes.then_some(SCHEDULED);
         assert_eq!(waits(status, &[]).await, [expected; 3], "{status}");
 
         let server = Server::replying([response(status, &[], "")]).await;
@@ -88,6 +89,8 @@ async fn the_last_response_is_returned_with_its_body() {
 #[tokio::test]
 async fn retry_after_in_seconds() {
     assert_waits(&["Retry-After: 120"], Duration::from_secs(120)).await;
+    assert_waits(&["Retry-After: 2.0"], Duration::from_secs(2)).await;
+    assert_waits(&["Retry-After: 29.5"], Duration::from_millis(29_500)).await;
     assert_waits(&["Retry-After: 0"], SCHEDULED).await;
 }
 
@@ -113,7 +116,9 @@ async fn a_date_counts_from_the_local_clock_if_the_server_gives_none() {
 
 #[tokio::test]
 async fn a_past_date_or_a_bad_value_is_no_hint() {
-    for value in ["Tue, 03 Mar 2020 10:00:00 GMT", "", "soon", "-1", "+9", "1.5", "9 s", "९"] {
+    for value in
+        ["Tue, 03 Mar 2020 10:00:00 GMT", "", "soon", "-1", "+9", "1,5", "1e3", "inf", "9 s", "९"]
+    {
         assert_waits(&[&format!("Retry-After: {value}")], SCHEDULED).await;
     }
 }
@@ -140,14 +145,14 @@ async fn a_hint_over_max_wait_ends_the_call() {
 
 #[tokio::test]
 async fn the_status_error_keeps_the_hint_and_no_secret() {
-    let reply = response(403, &["retry-after: 9", "set-cookie: id=secret"], "secret");
+    let reply = response(404, &["retry-after: 9", "set-cookie: id=secret"], "secret");
     let server = Server::replying([reply]).await;
     let url = server.url.replace("//", "//user:secret@") + "secret?key=secret";
 
     let error: StatusError = checked_number(&url).await.unwrap_err().downcast().unwrap();
 
-    assert_eq!(error.status(), StatusCode::FORBIDDEN);
+    assert_eq!(error.status(), StatusCode::NOT_FOUND);
     assert_eq!(error.retry_after(), Some(Duration::from_secs(9)));
-    assert_eq!(error.to_string(), "HTTP status 403 Forbidden, retry after 9s");
+    assert_eq!(error.to_string(), "HTTP status 404 Not Found, retry after 9s");
     assert!(!format!("{error:?}").contains("secret"));
 }

@@ -4,13 +4,25 @@ use core::time::Duration;
 
 use crate::nanos::Nanos;
 
+/// Each version of the crate has a recorder of its own.
+macro_rules! in_each_version {
+    ($($call:tt)*) => {
+        #[cfg(feature = "metrics")]
+        metrics::$($call)*;
+        #[cfg(feature = "metrics-0_24")]
+        metrics_0_24::$($call)*;
+    };
+}
+
 pub(super) fn count(function: &'static str, outcome: &'static str) {
-    metrics::counter!("retry_events_total", "function" => function, "outcome" => outcome)
-        .increment(1);
+    in_each_version! {
+        counter!("retry_events_total", "function" => function, "outcome" => outcome).increment(1)
+    }
 }
 
 pub(super) fn retrying(function: &'static str, wait: Nanos) {
     count(function, "retried");
-    metrics::histogram!("retry_wait_seconds", "function" => function)
-        .record(Duration::from_nanos(wait));
+    in_each_version! {
+        histogram!("retry_wait_seconds", "function" => function).record(Duration::from_nanos(wait))
+    }
 }

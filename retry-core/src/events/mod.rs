@@ -8,7 +8,7 @@ use core::fmt::Display;
 use crate::GiveUpInfo;
 use crate::nanos::Nanos;
 
-#[cfg(feature = "metrics")]
+#[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
 mod metrics;
 #[cfg(feature = "tracing")]
 mod tracing;
@@ -32,7 +32,7 @@ pub(crate) fn function_path(closure: &'static str) -> &'static str {
 pub(crate) fn retrying(subject: &Subject<'_>, attempt: u32, wait: Nanos) {
     #[cfg(feature = "tracing")]
     tracing::retrying(subject, attempt, wait);
-    #[cfg(feature = "metrics")]
+    #[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
     metrics::retrying(function_path(subject.function), wait);
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn retrying(subject: &Subject<'_>, attempt: u32, wait: Nanos) {
 pub(crate) fn recovered(function: &'static str, attempt: u32) {
     #[cfg(feature = "tracing")]
     tracing::recovered(function, attempt);
-    #[cfg(feature = "metrics")]
+    #[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
     metrics::count(function_path(function), "recovered");
 }
 
@@ -48,6 +48,6 @@ pub(crate) fn recovered(function: &'static str, attempt: u32) {
 pub(crate) fn gave_up(subject: &Subject<'_>, info: GiveUpInfo) {
     #[cfg(feature = "tracing")]
     tracing::gave_up(subject, info);
-    #[cfg(feature = "metrics")]
+    #[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
     metrics::count(function_path(subject.function), info.reason.name());
 }

@@ -5,8 +5,7 @@ use core::time::Duration;
 
 use http::{HeaderMap, Response, StatusCode};
 
-use super::retry_after::retry_after;
-use super::status::verdict;
+use super::status::{asked_wait, is_error, verdict};
 use crate::Verdict;
 
 /// Stands in for reqwest's `error_for_status`, whose error drops `Retry-After`.
@@ -45,10 +44,10 @@ impl StatusError {
     /// [`check_status`](CheckStatus::check_status) for any other response type, or for a response
     /// whose body you still want after an error.
     pub fn check(status: StatusCode, headers: &HeaderMap) -> Result<(), Self> {
-        if status.is_client_error() || status.is_server_error() {
+        if is_error(status) {
             Err(Self {
                 status,
-                retry_after: retry_after(headers),
+                retry_after: asked_wait(status, headers),
                 verdict: verdict(status, headers),
             })
         } else {

@@ -6,26 +6,44 @@
 mod anyhow;
 mod causes;
 mod chain;
-#[cfg(any(feature = "reqwest-0_13", feature = "tonic-0_14", feature = "sqlx-0_9"))]
+#[cfg(any(
+    feature = "reqwest-0_12",
+    feature = "reqwest-0_13",
+    feature = "tonic-0_13",
+    feature = "tonic-0_14",
+    feature = "sqlx-0_8",
+    feature = "sqlx-0_9"
+))]
 mod connection;
+#[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
+mod database;
+#[cfg(any(feature = "tonic-0_13", feature = "tonic-0_14"))]
+mod grpc;
 #[cfg(feature = "http")]
 mod http;
-#[cfg(any(feature = "reqwest-0_13", feature = "tonic-0_14"))]
+#[cfg(any(
+    feature = "reqwest-0_12",
+    feature = "reqwest-0_13",
+    feature = "tonic-0_13",
+    feature = "tonic-0_14"
+))]
 mod hyper;
 #[cfg(feature = "std")]
 mod io;
 mod predicate;
-#[cfg(feature = "reqwest-0_13")]
+#[cfg(any(feature = "reqwest-0_12", feature = "reqwest-0_13"))]
 mod reqwest;
-#[cfg(feature = "sqlx-0_9")]
+#[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 mod rolled_back;
-#[cfg(feature = "sqlx-0_9")]
+#[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 mod sqlx;
 #[cfg(feature = "tokio")]
 mod tokio;
-#[cfg(feature = "tonic-0_14")]
+#[cfg(any(feature = "tonic-0_13", feature = "tonic-0_14"))]
 mod tonic;
+#[cfg(all(feature = "std", feature = "tracing"))]
+mod unrecognised;
 
 pub use predicate::{Transient, transient};
-#[cfg(feature = "sqlx-0_9")]
+#[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 pub use rolled_back::rolled_back;

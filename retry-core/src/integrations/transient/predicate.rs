@@ -1,6 +1,6 @@
 //! The trait and the predicate.
 
-use crate::{TimedOut, Verdict};
+use crate::{Rejected, TimedOut, Verdict};
 
 /// An error or a response that knows whether the same call might succeed later.
 ///
@@ -69,14 +69,7 @@ pub trait Transient {
 /// }
 /// ```
 ///
-/// | source | retried |
-/// |---|---|
-/// | `io::Error` | refused, reset, aborted, not connected, broken pipe, unexpected end, timed out, would block, interrupted, unreachable, network down |
-/// | [`TimedOut`], tokio's `Elapsed` | always |
-/// | HTTP status | 408, 429, 500, 502, 503, 504 |
-/// | `reqwest::Error` | those statuses, DNS, no connection, timeout, a connection or body that ends early |
-/// | `tonic::Status` | `Unavailable`, `DeadlineExceeded`, tonic's timeout, a lost connection, `ResourceExhausted` with a pushback |
-/// | `sqlx::Error` | what `rolled_back` retries, and a lost connection |
+/// The manual's page `transient` has the table of what is retried.
 #[inline]
 pub fn transient<T: Transient + ?Sized>(failure: &T) -> Verdict {
     failure.verdict()
@@ -86,6 +79,13 @@ pub fn transient<T: Transient + ?Sized>(failure: &T) -> Verdict {
 impl Transient for TimedOut {
     fn verdict(&self) -> Verdict {
         Verdict::Retry
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Transient for Rejected {
+    fn verdict(&self) -> Verdict {
+        Verdict::Stop
     }
 }
 

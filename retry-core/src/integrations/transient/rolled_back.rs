@@ -4,25 +4,26 @@ use core::error::Error;
 use std::boxed::Box;
 use std::sync::Arc;
 
-use super::causes::judge;
+use super::causes::{is_rejected, judge};
 use super::chain::{Link, links};
-use super::sqlx::Failure;
+use super::database::Failure;
+use super::sqlx::failure;
 use crate::Verdict;
 
 /// For `when`, on a body that is one database transaction: retries only the failures that may pass
 /// and after which nothing was committed.
 ///
-/// Those are a serialization failure, a deadlock, a busy or locked SQLite database, a pool timeout
-/// and a server that turns the connection down. A lost connection and a timeout are returned,
-/// because the COMMIT may have gone through.
+/// A lost connection and a timeout are returned, because the COMMIT may have gone through. The
+/// manual's page `transient` lists the errors.
 ///
 /// It takes `sqlx::Error`, `Box<dyn Error>` and `anyhow::Error`. In a chain of causes the outermost
 /// error that `transient` recognises decides, and is retried only if it is sqlx's.
 ///
-/// Needs the `sqlx-0_9` feature.
+/// Needs the feature `sqlx-0_8` or `sqlx-0_9`.
 ///
 /// ```
-/// # use sqlx_0_9 as sqlx;
+/// # #[cfg(feature = "sqlx-0_9")] use sqlx_0_9 as sqlx;
+/// # #[cfg(not(feature = "sqlx-0_9"))] use sqlx_0_8 as sqlx;
 /// use retry_core::{TimedOut, Verdict, rolled_back};
 ///
 /// assert_eq!(rolled_back(&sqlx::Error::PoolTimedOut), Verdict::Retry);
@@ -30,14 +31,13 @@ use crate::Verdict;
 /// ```
 pub fn rolled_back<E: TransactionError + ?Sized>(error: &E) -> Verdict {
     let deciding = links(error.chain()).find(|&link| judge(link, None).is_some());
-    Verdict::from(
-        deciding.and_then(|link| Failure::of_link(link, None)) == Some(Failure::RolledBack),
-    )
+    let failure = deciding.and_then(|link| failure(link, None));
+    Verdict::from(failure == Some(Failure::RolledBack) && !is_rejected(error.chain()))
 }
 
 #[diagnostic::on_unimplemented(
     message = "`rolled_back` cannot look for a `sqlx::Error` in `{Self}`",
-    label = "expected the `Error` of sqlx 0.9, `Box<dyn Error>` or, with the feature `anyhow`, `anyhow::Error`",
+    label = "expected the `Error` of sqlx with its version's feature on, `Box<dyn Error>` or, with the feature `anyhow`, `anyhow::Error`",
     note = "for an error type of your own, write `when = |error| match error {{ {Self}::Database(error) => rolled_back(error), _ => Verdict::Stop }}`"
 )]
 pub trait TransactionError {
@@ -55,13 +55,17 @@ macro_rules! starts_a_chain {
     )*};
 }
 
-starts_a_chain!(sqlx_0_9::Error, dyn Error, dyn Error + Send, dyn Error + Send + Sync);
+starts_a_chain!(dyn Error, dyn Error + Send, dyn Error + Send + Sync);
+#[cfg(feature = "sqlx-0_8")]
+starts_a_chain!(sqlx_0_8::Error);
+#[cfg(feature = "sqlx-0_9")]
+starts_a_chain!(sqlx_0_9::Error);
 
 #[cfg(feature = "anyhow")]
 #[diagnostic::do_not_recommend]
 impl TransactionError for anyhow::Error {
     fn chain(&self) -> &Link {
-        self.as_ref()
+        super::chain::in_anyhow(self)
     }
 }
 

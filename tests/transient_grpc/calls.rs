@@ -1,27 +1,26 @@
-//! tonic against a tonic server on loopback.
-
-#[path = "../examples/echo_service/mod.rs"]
-mod echo_service;
+//! Statuses, timeouts and lost connections, against a tonic server.
 
 use std::error::Error;
 use std::future::{pending, ready};
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Context;
 use retry_core::testing::Scope;
-use retry_core::{Jitter, Policy, TimedOut, Verdict, retry, transient};
+use retry_core::{Jitter, Policy, Rejected, TimedOut, Verdict, retry, transient};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Notify;
 use tonic::transport::{Channel, Endpoint, Uri};
 use tonic::{Code, Request, Status};
 
-const SCHEDULED: Duration = Duration::from_millis(5);
+use crate::echo_service;
+
+pub const SCHEDULED: Duration = Duration::from_millis(5);
 const TWICE: Policy = Policy::new().tries(2).base(SCHEDULED).jitter(Jitter::None);
 
-fn hello() -> Request<String> {
+pub fn hello() -> Request<String> {
     Request::new("hello".to_owned())
 }
 
@@ -35,7 +34,7 @@ fn endpoint(address: SocketAddr) -> Endpoint {
 }
 
 /// Refuses connections until `listen` is called.
-fn reserved_port() -> (TcpSocket, Endpoint) {
+pub fn reserved_port() -> (TcpSocket, Endpoint) {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let endpoint = endpoint(socket.local_addr().unwrap());
@@ -54,6 +53,11 @@ async fn wait_after(code: Code, pushback: Option<&str>) -> Option<Duration> {
     if let Some(pushback) = pushback {
         status.metadata_mut().insert("grpc-retry-pushback-ms", pushback.parse().unwrap());
     }
+    wait_after_status(status).await
+}
+
+pub async fn wait_after_status(status: Status) -> Option<Duration> {
+    let code = status.code();
     let (socket, endpoint) = reserved_port();
     let calls = Arc::new(AtomicUsize::new(0));
     let counter = calls.clone();
@@ -98,34 +102,36 @@ async fn a_pushback_does_not_make_a_permanent_code_worth_retrying() {
     assert_eq!(wait_after(Code::InvalidArgument, Some("10")).await, None);
 }
 
-fn start(socket: &mut Option<TcpSocket>) {
-    let listener = socket.take().unwrap().listen(8).unwrap();
+type Late = Mutex<Option<TcpSocket>>;
+
+fn start(socket: &Late) {
+    let listener = socket.lock().unwrap().take().unwrap().listen(8).unwrap();
     tokio::spawn(echo_service::serve(listener, |text| ready(Ok(text))));
 }
 
 #[tokio::test]
 async fn a_lazy_channel_reaches_a_server_that_starts_late() {
     #[retry(when = transient, on_retry = |_, _| start(late))]
-    async fn call(channel: &Channel, late: &mut Option<TcpSocket>) -> Result<String, Status> {
+    async fn call(channel: &Channel, late: &Late) -> Result<String, Status> {
         echo_service::call(channel, hello()).await
     }
     let (socket, endpoint) = reserved_port();
 
     let (result, retries) =
-        Scope::new().run(call(&endpoint.connect_lazy(), &mut Some(socket))).await;
+        Scope::new().run(call(&endpoint.connect_lazy(), &Mutex::new(Some(socket)))).await;
     assert_eq!((result.unwrap().as_str(), retries.len()), ("hello", 1));
 }
 
 #[tokio::test]
 async fn connecting_reaches_a_server_that_starts_late() {
     #[retry(when = transient, on_retry = |_, _| start(late))]
-    async fn call(endpoint: &Endpoint, late: &mut Option<TcpSocket>) -> anyhow::Result<String> {
+    async fn call(endpoint: &Endpoint, late: &Late) -> anyhow::Result<String> {
         let channel = endpoint.connect().await.context("connect")?;
         echo_service::call(&channel, hello()).await.context("echo")
     }
     let (socket, endpoint) = reserved_port();
 
-    let (result, retries) = Scope::new().run(call(&endpoint, &mut Some(socket))).await;
+    let (result, retries) = Scope::new().run(call(&endpoint, &Mutex::new(Some(socket)))).await;
     assert_eq!((result.unwrap().as_str(), retries.len()), ("hello", 1));
 }
 
@@ -206,4 +212,11 @@ async fn the_attributes_timeout_is_retried_as_deadline_exceeded() {
     let status = result.unwrap_err();
     assert_eq!((status.code(), retries.len()), (Code::DeadlineExceeded, 2));
     assert!(status.source().unwrap().is::<TimedOut>());
+}
+
+#[test]
+fn a_call_that_was_never_sent_is_unavailable_but_permanent() {
+    let status = Status::from(Rejected);
+    assert_eq!((status.code(), transient(&status)), (Code::Unavailable, Verdict::Stop));
+    assert_eq!(transient(&Status::from_error(Box::new(Rejected))), Verdict::Stop);
 }
