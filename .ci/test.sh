@@ -1,11 +1,10 @@
-# The README's test command, with a server for the tests that need PostgreSQL.
+# The README's test command, and then the tests that it ignores for want of a database server.
 source "$(dirname "$0")/common.sh"
-source .ci/postgres.sh
 
-mkdir -p target
-cargo test --workspace --all-features 2>&1 | tee target/tests.log
-if grep 'left out ' target/tests.log; then
-    fail "the PostgreSQL tests did not run"
-fi
+cargo test --workspace --all-features
+(
+    source .ci/databases.sh
+    cargo test --workspace --all-features --test '*_database' -- --ignored
+)
 # Also the test that a retry allocates nothing, which the `metrics` feature rules out.
 cargo test --workspace
