@@ -58,10 +58,14 @@ pub use budget::Budget;
 pub use info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
 #[cfg(feature = "http")]
 pub use integrations::http;
+#[doc(hidden)]
+pub use integrations::transient::derive as __derive;
 #[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 pub use integrations::transient::rolled_back;
 pub use integrations::transient::{Transient, transient};
 pub use policy::Policy;
+#[doc(inline)]
+pub use retry_macro::Transient;
 #[doc(inline)]
 pub use retry_macro::retry;
 pub use schedule::{Backoff, Jitter};

@@ -17,6 +17,8 @@ mod chain;
 mod connection;
 #[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 mod database;
+#[doc(hidden)]
+pub mod derive;
 #[cfg(any(feature = "tonic-0_13", feature = "tonic-0_14"))]
 mod grpc;
 #[cfg(feature = "http")]

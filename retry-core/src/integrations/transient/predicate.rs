@@ -4,7 +4,7 @@ use crate::{Rejected, TimedOut, Verdict};
 
 /// An error or a response that knows whether the same call might succeed later.
 ///
-/// Implement it to use [`transient()`] with a type of your own:
+/// To use [`transient()`] with a type of your own, [derive](macro@crate::Transient) it or implement it:
 ///
 /// ```
 /// use retry_core::{Transient, Verdict};
@@ -33,20 +33,9 @@ use crate::{Rejected, TimedOut, Verdict};
 #[diagnostic::on_unimplemented(
     message = "`transient` does not know which values of `{Self}` are worth another try",
     label = "needs `{Self}: retry_core::Transient`",
-    note = "for a type of your own, add:
-
-impl retry_core::Transient for {Self} {{
-    fn verdict(&self) -> retry_core::Verdict {{
-        match self {{
-            Self::Io(error) => retry_core::transient(error),
-            Self::TimedOut(_) => retry_core::Verdict::Retry,
-            _ => retry_core::Verdict::Stop,
-        }}
-    }}
-}}
-",
-    note = "for a type of anyhow, http, reqwest, tonic or sqlx, turn on the feature `anyhow`, `http`, `reqwest-0_13`, `tonic-0_14` or `sqlx-0_9` of retry-core, and use that version of the crate",
-    note = "to judge any other error by its causes, write `when = |error| transient(error as &dyn std::error::Error)`"
+    note = "for a type of your own, add `#[derive(retry_core::Transient)]`",
+    note = "for a type of anyhow, http, reqwest, reqwest-middleware, tonic or sqlx, turn on the feature of retry-core for that crate and version, such as `anyhow` or `reqwest-0_13`",
+    note = "for a type of another crate, make it the `#[from]` field of a type of your own that has the derive"
 )]
 pub trait Transient {
     /// Whether to try again, and how long the server asked to be left alone.

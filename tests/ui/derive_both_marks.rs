@@ -1,0 +1,8 @@
+#[derive(retry_core::Transient)]
+enum StoreError {
+    #[transient]
+    #[permanent]
+    Busy,
+}
+
+fn main() {}

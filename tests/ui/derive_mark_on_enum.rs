@@ -1,0 +1,7 @@
+#[derive(retry_core::Transient)]
+#[transient]
+enum StoreError {
+    Busy,
+}
+
+fn main() {}

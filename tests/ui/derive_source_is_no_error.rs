@@ -1,0 +1,6 @@
+#[derive(retry_core::Transient)]
+enum StoreError {
+    Copy { source: String },
+}
+
+fn main() {}

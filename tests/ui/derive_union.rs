@@ -1,0 +1,6 @@
+#[derive(retry_core::Transient)]
+union StoreError {
+    code: u32,
+}
+
+fn main() {}
