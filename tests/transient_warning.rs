@@ -27,27 +27,13 @@ impl<E: Error> Error for OtherVersion<E> {
     }
 }
 
-#[derive(Clone, Default)]
-struct Log(Arc<Mutex<Vec<u8>>>);
-
-impl io::Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// What is logged while the error, under a context, is judged to be permanent.
 fn log_of(error: impl Error + Send + Sync + 'static) -> String {
-    let log = Log::default();
-    let writer = log.clone();
-    let subscriber = tracing_subscriber::fmt().with_writer(move || writer.clone()).finish();
+    let (log, writer) = io::pipe().unwrap();
+    let subscriber = tracing_subscriber::fmt().with_writer(Mutex::new(writer)).finish();
     let error = anyhow::Error::new(error).context("fetch");
     assert_eq!(tracing::subscriber::with_default(subscriber, || transient(&error)), Verdict::Stop);
-    String::from_utf8(log.0.lock().unwrap().clone()).unwrap()
+    io::read_to_string(log).unwrap()
 }
 
 fn assert_warns_once<E: Error + Send + Sync + 'static>(error: fn() -> E, features: &str) {
