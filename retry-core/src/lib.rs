@@ -64,6 +64,8 @@ pub use integrations::transient::derive as __derive;
 pub use integrations::transient::rolled_back;
 pub use integrations::transient::{Transient, transient};
 pub use policy::Policy;
+/// Implements [`trait@Transient`] for an enum or a struct. A variant marked `#[transient]` is
+/// retried, one marked `#[permanent]` is not, and any other is judged by its source, if it has one.
 #[doc(inline)]
 pub use retry_macro::Transient;
 #[doc(inline)]

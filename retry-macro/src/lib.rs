@@ -118,21 +118,6 @@ fn transform(args: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {
     Ok(expand::expand(options, function, &bindings))
 }
 
-/// Implements `Transient` for an enum or a struct, so that it works with `when = transient`.
-///
-/// A variant marked `#[transient]` is retried, and one marked `#[permanent]` is not. Any other is
-/// judged by its source, and is permanent if it has none. The manual's page `transient` has the
-/// details.
-///
-/// ```rust
-/// #[derive(retry_core::Transient)]
-/// enum StoreError {
-///     Network(#[source] std::io::Error),
-///     #[transient]
-///     Busy,
-///     NoSuchKey,
-/// }
-/// ```
 #[proc_macro_derive(Transient, attributes(transient, permanent, source))]
 pub fn derive_transient(item: proc_macro::TokenStream) -> proc_macro::TokenStream {
     derive::transient(&syn::parse_macro_input!(item)).into()
