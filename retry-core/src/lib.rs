@@ -41,6 +41,10 @@ mod integrations;
 mod shared;
 mod time;
 
+/// Implements [`trait@Transient`] for an enum or a struct. A variant marked `#[transient]` is
+/// retried, one marked `#[permanent]` is not, and any other is judged by its source, if it has one.
+#[doc(inline)]
+pub use retry_macro::Transient;
 #[doc(inline)]
 pub use retry_macro::{retry, retrying};
 
@@ -51,7 +55,9 @@ pub use self::forms::testing;
 pub use self::info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
 #[cfg(feature = "http")]
 pub use self::integrations::http;
-#[cfg(feature = "sqlx-0_9")]
+#[doc(hidden)]
+pub use self::integrations::transient::derive as __derive;
+#[cfg(any(feature = "sqlx-0_8", feature = "sqlx-0_9"))]
 pub use self::integrations::transient::rolled_back;
 pub use self::integrations::transient::{Transient, transient};
 #[cfg(target_has_atomic = "ptr")]

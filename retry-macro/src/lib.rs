@@ -1,6 +1,7 @@
 //! The `#[retry]` attribute and `retrying!`. Depend on `retry-core`, which re-exports them.
 
 mod check;
+mod derive;
 #[cfg(test)]
 mod fuzz;
 mod parse;
@@ -122,4 +123,9 @@ fn expand_attribute(mut args: TokenStream, item: TokenStream) -> syn::Result<Tok
 
 fn expand_inline(input: TokenStream) -> syn::Result<TokenStream> {
     Ok(print::invocation(&check::invocation(syn::parse2(input)?)?))
+}
+
+#[proc_macro_derive(Transient, attributes(transient, permanent, source))]
+pub fn derive_transient(item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    derive::transient(&syn::parse_macro_input!(item)).into()
 }

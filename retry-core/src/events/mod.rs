@@ -9,7 +9,7 @@ use core::fmt::Display;
 use crate::info::GiveUpInfo;
 use crate::time::nanos::Nanos;
 
-#[cfg(feature = "metrics")]
+#[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
 mod metrics;
 #[cfg(feature = "tracing")]
 mod text;
@@ -60,20 +60,20 @@ pub struct Text<'a> {
 pub(crate) fn retrying(caller: &Caller<'_>, subject: &Subject<'_>, attempt: u32, wait: Nanos) {
     #[cfg(feature = "tracing")]
     tracing::retrying(caller, subject, attempt, wait);
-    #[cfg(feature = "metrics")]
+    #[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
     metrics::retrying(caller.function(), wait);
 }
 
 pub(crate) fn recovered(caller: &Caller<'_>, attempt: u32) {
     #[cfg(feature = "tracing")]
     tracing::recovered(caller, attempt);
-    #[cfg(feature = "metrics")]
+    #[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
     metrics::count(caller.function(), "recovered");
 }
 
 pub(crate) fn gave_up(caller: &Caller<'_>, subject: &Subject<'_>, info: GiveUpInfo) {
     #[cfg(feature = "tracing")]
     tracing::gave_up(caller, subject, info);
-    #[cfg(feature = "metrics")]
+    #[cfg(any(feature = "metrics", feature = "metrics-0_24"))]
     metrics::count(caller.function(), info.reason.name());
 }

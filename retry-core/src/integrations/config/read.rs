@@ -23,6 +23,8 @@ const KEYS: &[(&str, Setter)] = &[
     ("factor", factor),
     ("max_wait", |policy, value| Ok(policy.max_wait(value.duration("max_wait")?))),
     ("max_wait_ms", |policy, value| Ok(policy.max_wait_ms(value.millis()?))),
+    ("max_hint", |policy, value| Ok(policy.max_hint(value.duration("max_hint")?))),
+    ("max_hint_ms", |policy, value| Ok(policy.max_hint_ms(value.millis()?))),
     ("jitter", |policy, value| Ok(policy.jitter(value.name(JITTERS)?))),
     ("jitter_ms", |policy, value| Ok(policy.jitter_ms(value.millis()?))),
     ("max_elapsed", |policy, value| limit(policy, value, "max_elapsed", Policy::max_elapsed)),
@@ -102,7 +104,7 @@ impl<'de> Deserialize<'de> for Key {
         }
         let advice = match wanted.trim_end_matches("ms") {
             "retries" | "maxretries" => "use `tries`, which counts the first attempt too".into(),
-            "timeout" | "deadline" | "budget" => {
+            "timeout" | "deadline" | "budget" | "throttle" | "breaker" | "hedge" => {
                 "it is not part of a retry policy, and needs a setting of its own".into()
             }
             _ => format!(
@@ -135,7 +137,11 @@ impl Given {
 
     fn check(&self, policy: &Policy) -> Result<(), String> {
         // Other libraries read 0 as "no limit". Here it would retry with no wait, or not at all.
-        let limits = [self.find("max_wait").filter(|_| policy.base != 0), self.find("max_elapsed")];
+        let limits = [
+            self.find("max_wait").filter(|_| policy.base != 0),
+            self.find("max_hint"),
+            self.find("max_elapsed"),
+        ];
         if let Some(Entry { key, .. }) =
             limits.into_iter().flatten().find(|limit| limit.is_bare_zero)
         {

@@ -62,6 +62,7 @@ impl Serialize for Policy {
             ("base", if_set(Field::Base, Value::duration(self.base.min(self.max_wait)))),
             ("factor", if_set(Field::Factor, Value::Number(self.factor))),
             ("max_wait", if_set(Field::MaxWait, Value::duration(self.max_wait))),
+            ("max_hint", if_set(Field::MaxHint, Value::duration(self.longest_hint()))),
             (jitter_key, jitter.filter(|_| self.is_set(Field::Jitter))),
             ("max_elapsed", limit(self.max_elapsed)),
             ("reset_after", limit(self.reset_after)),

@@ -5,8 +5,8 @@ use core::time::Duration;
 
 use http::{HeaderMap, Response, StatusCode};
 
-use super::{retry_after, verdict_with_hint};
-use crate::{Transient, Verdict};
+use super::status::{asked_wait, is_error, verdict};
+use crate::Verdict;
 
 /// Stands in for reqwest's `error_for_status`, whose error drops `Retry-After`.
 pub trait CheckStatus: Sized {
@@ -37,14 +37,19 @@ impl<B> CheckStatus for Response<B> {
 pub struct StatusError {
     status: StatusCode,
     retry_after: Option<Duration>,
+    pub(crate) verdict: Verdict,
 }
 
 impl StatusError {
     /// [`check_status`](CheckStatus::check_status) for any other response type, or for a response
     /// whose body you still want after an error.
     pub fn check(status: StatusCode, headers: &HeaderMap) -> Result<(), Self> {
-        if status.is_client_error() || status.is_server_error() {
-            Err(Self { status, retry_after: retry_after(headers) })
+        if is_error(status) {
+            Err(Self {
+                status,
+                retry_after: asked_wait(status, headers),
+                verdict: verdict(status, headers),
+            })
         } else {
             Ok(())
         }
@@ -69,10 +74,3 @@ impl fmt::Display for StatusError {
 }
 
 impl core::error::Error for StatusError {}
-
-#[diagnostic::do_not_recommend]
-impl Transient for StatusError {
-    fn verdict(&self) -> Verdict {
-        verdict_with_hint(self.status, || self.retry_after)
-    }
-}

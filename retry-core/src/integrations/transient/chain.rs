@@ -1,53 +1,55 @@
-//! Judges an error of unknown type by its chain of causes.
+//! Walks an error's chain of causes.
 
 use core::error::Error;
 use core::iter::successors;
 
-use crate::{TimedOut, Transient, Verdict};
-
 pub(super) type Link = dyn Error + 'static;
-
-/// Each gives `None` for a link that is not its own, or that leaves the verdict to its causes.
-const JUDGES: &[fn(&Link) -> Option<Verdict>] = &[
-    judge_as::<TimedOut>,
-    #[cfg(feature = "std")]
-    super::io::judge,
-    #[cfg(feature = "tokio")]
-    judge_as::<tokio::time::error::Elapsed>,
-    #[cfg(feature = "http")]
-    judge_as::<crate::http::StatusError>,
-    #[cfg(any(feature = "reqwest-0_13", feature = "tonic-0_14"))]
-    super::hyper::judge,
-    #[cfg(feature = "reqwest-0_13")]
-    judge_as::<reqwest_0_13::Error>,
-    #[cfg(feature = "tonic-0_14")]
-    super::tonic::judge,
-    #[cfg(feature = "sqlx-0_9")]
-    super::sqlx::judge,
-];
-
-/// The verdict of the outermost link that is recognised. That one knows what its cause meant: an
-/// unexpected end of input under a decoding error is bad data, not a lost connection.
-pub(super) fn recognise(error: &Link) -> Option<Verdict> {
-    links(error).find_map(judge)
-}
-
-pub(super) fn judge(link: &Link) -> Option<Verdict> {
-    JUDGES.iter().find_map(|judge| judge(link))
-}
 
 /// `error`, then its causes.
 pub(super) fn links(error: &Link) -> impl Iterator<Item = &Link> {
     successors(Some(error), |&link| cause(link))
 }
 
-fn cause(link: &Link) -> Option<&Link> {
-    // `io::Error::source` skips the error that it wraps.
-    #[cfg(feature = "std")]
+pub(super) fn cause(link: &Link) -> Option<&Link> {
+    wrapped(link).or_else(|| link.source())
+}
+
+/// The error inside a wrapper whose `source` skips it.
+#[cfg(feature = "std")]
+pub(super) fn wrapped(link: &Link) -> Option<&Link> {
+    use std::sync::Arc;
+
     if let Some(error) = downcast::<std::io::Error>(link) {
-        return error.get_ref().map(|wrapped| wrapped as &Link);
+        return Some(error.get_ref()?);
     }
-    link.source()
+    #[cfg(feature = "reqwest-middleware-0_4")]
+    match downcast(link) {
+        Some(reqwest_middleware_0_4::Error::Reqwest(error)) => return Some(error),
+        Some(reqwest_middleware_0_4::Error::Middleware(error)) => return Some(in_anyhow(error)),
+        None => {}
+    }
+    #[cfg(feature = "reqwest-middleware-0_5")]
+    match downcast(link) {
+        Some(reqwest_middleware_0_5::Error::Reqwest(error)) => return Some(error),
+        Some(reqwest_middleware_0_5::Error::Middleware(error)) => return Some(in_anyhow(error)),
+        None => {}
+    }
+    let shared = link.downcast_ref::<Arc<dyn Error + Send + Sync>>().map(|error| &**error as &Link);
+    shared.or_else(|| link.downcast_ref::<Arc<Link>>().map(Arc::as_ref))
+}
+
+#[cfg(not(feature = "std"))]
+fn wrapped(_: &Link) -> Option<&Link> {
+    None
+}
+
+/// anyhow keeps a boxed error in a private wrapper, which only its own `downcast_ref` opens.
+#[cfg(feature = "anyhow")]
+pub(super) fn in_anyhow(error: &anyhow::Error) -> &Link {
+    match error.downcast_ref::<std::boxed::Box<dyn Error + Send + Sync>>() {
+        Some(boxed) => &**boxed,
+        None => error.as_ref(),
+    }
 }
 
 /// Also sees through `Box<E>` and `Arc<E>`, whose `source` skips the `E`.
@@ -59,29 +61,4 @@ pub(super) fn downcast<E: Error + 'static>(link: &Link) -> Option<&E> {
         return Some(shared);
     }
     link.downcast_ref()
-}
-
-pub(super) fn judge_as<E: Error + Transient + 'static>(link: &Link) -> Option<Verdict> {
-    downcast::<E>(link).map(E::verdict)
-}
-
-#[diagnostic::do_not_recommend]
-impl Transient for dyn Error {
-    fn verdict(&self) -> Verdict {
-        recognise(self).unwrap_or(Verdict::Stop)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Transient for dyn Error + Send {
-    fn verdict(&self) -> Verdict {
-        Link::verdict(self)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Transient for dyn Error + Send + Sync {
-    fn verdict(&self) -> Verdict {
-        Link::verdict(self)
-    }
 }
