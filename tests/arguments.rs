@@ -302,3 +302,29 @@ async fn the_manuals_ways_to_lend_a_mut_ref_that_the_macro_cannot_see() {
     assert_eq!(send(fill(&Job::failing(2), &mut buffer, Some(&mut count), &mut log)).await, Ok(3));
     assert_eq!((buffer, count, log), ([7, 7, 7, 0], 3, vec![3]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_argument_that_only_hooks_use_needs_no_key() {
+    #[retry(on_retry = async |_, _| { log.push(count); count += 1 })]
+    async fn run(job: &Job, log: &mut Vec<u32>, mut count: u32) -> Result<u32, Failed> {
+        job.call()
+    }
+    let mut log = Vec::new();
+    assert_eq!((send(run(&Job::failing(2), &mut log, 5)).await, log), (Ok(3), vec![5, 6]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_move_block_may_read_what_is_kept_or_change_a_variable_of_its_own() {
+    #[retry(keep(offset))]
+    async fn run(job: &Job, mut offset: u32) -> Result<u32, Failed> {
+        let next = tokio::spawn(async move { u32::from(offset <= 9) + offset }).await.unwrap();
+        let mut own = move || {
+            let mut offset = next;
+            offset += 10;
+            offset
+        };
+        offset = (&mut own as &mut dyn FnMut() -> u32)();
+        job.call().map(|_| offset)
+    }
+    assert_eq!(run(&Job::failing(2), 0).await, Ok(31));
+}

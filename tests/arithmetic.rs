@@ -188,3 +188,27 @@ fn policies_compare_and_print_by_their_fields() {
         "Policy { tries: 3, backoff: Exp, base: 250ms, factor: 1.5, max_wait: 60s, max_hint: 60s, jitter: Spread, max_elapsed: Some(9s), reset_after: None }"
     );
 }
+
+#[test]
+fn policies_are_equal_if_the_values_in_force_are() {
+    let spelt_out = Policy::new().tries(3).backoff(Backoff::default()).jitter(Jitter::default());
+    assert_eq!(spelt_out.base_ms(100).max_wait_ms(60_000).max_hint_ms(60_000), Policy::new());
+    assert_eq!(Policy::new().unlimited().max_hint_ms(3_600_000), Policy::new().unlimited());
+    let changes: [fn(Policy) -> Policy; 11] = [
+        |policy| policy.tries(4),
+        Policy::unlimited,
+        |policy| policy.backoff(Backoff::Fib),
+        |policy| policy.base_ms(1),
+        |policy| policy.factor(3.0),
+        |policy| policy.max_wait_ms(500).max_hint_ms(60_000),
+        |policy| policy.max_hint_ms(1),
+        |policy| policy.jitter(Jitter::Full),
+        |policy| policy.jitter_ms(1),
+        |policy| policy.max_elapsed_ms(1),
+        |policy| policy.reset_after_ms(1),
+    ];
+    for change in changes {
+        assert_ne!(change(Policy::new()), Policy::new());
+    }
+    assert!(format!("{:?}", Policy::new().jitter_ms(7)).contains(" jitter_ms: 7,"));
+}

@@ -143,3 +143,25 @@ fn no_token_is_lost_or_made_up_under_threads() {
     });
     assert_eq!(spent.into_inner() + budget.available(), 4 * 5_000 * 7 / 4);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_budget_may_come_through_a_pointer_an_option_or_a_call() {
+    use std::sync::{Arc, LazyLock};
+
+    use retry_core::retrying;
+
+    static LAZY: LazyLock<Budget> = LazyLock::new(|| Budget::new(0.0, 9));
+    const ALIAS: &LazyLock<Budget> = &LAZY;
+    macro_rules! calls {
+        ($budget:expr) => {{
+            let job = Job::down();
+            retrying!(tries = 2, budget = $budget, async { job.call() }).await.unwrap_err().0
+        }};
+    }
+    assert_eq!([calls!(&LAZY), calls!(ALIAS), calls!(Some(&LAZY))], [2; 3]);
+    assert_eq!(LAZY.available(), 6);
+
+    let (some, none) = (Some(Arc::new(Budget::new(0.0, 2))), None::<Arc<Budget>>);
+    let calls = [calls!(some), calls!(some.clone()), calls!(some.as_deref()), calls!(&none)];
+    assert_eq!(calls, [2, 2, 1, 2]);
+}

@@ -4,7 +4,7 @@ mod support;
 
 use retry_core::{Reason, retry};
 use support::{Failed, Job, send, sleep_ms};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 #[retry(
@@ -120,4 +120,19 @@ async fn a_cloned_signal_borrows_nothing_and_keeps_the_future_send() {
     }
     let mut worker = Worker { token: CancellationToken::new(), not_sync: Box::new(|| 10) };
     assert_eq!(send(worker.run(&Job::failing(2))).await, Ok(13));
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_signal_may_be_an_owned_future_or_change_what_is_kept() {
+    #[retry(tries = "unlimited", cancel = stop)]
+    async fn owned(job: &Job, stop: oneshot::Receiver<()>) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(tries = "unlimited", cancel = stop.recv(), keep(stop))]
+    async fn kept(job: &Job, stop: mpsc::Receiver<()>) -> Result<u32, Failed> {
+        job.call()
+    }
+    let (one, many) = (oneshot::channel().1, mpsc::channel(1).1);
+    assert_eq!(send(owned(&Job::down(), one)).await, Err(Failed(1)));
+    assert_eq!(send(kept(&Job::down(), many)).await, Err(Failed(1)));
 }

@@ -5,8 +5,9 @@ mod support;
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use retry_core::{Policy, Reason, retry};
+use retry_core::{Policy, Reason, retry, retrying};
 use support::{Failed, Job};
+use tracing_subscriber::fmt::format::debug_fn;
 
 #[derive(Clone, Default)]
 struct Log(Arc<Mutex<Vec<u8>>>);
@@ -25,6 +26,7 @@ async fn logged(call: impl Future) -> Vec<String> {
     let log = Log::default();
     let writer = log.clone();
     let subscriber = tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::DEBUG)
         .without_time()
         .with_ansi(false)
         .with_writer(move || writer.clone())
@@ -124,10 +126,127 @@ async fn the_closure_form_names_its_caller() {
 #[test]
 fn reasons_print_as_in_the_events() {
     use Reason::*;
-    let names = [Exhausted, Permanent, OutOfTime, WaitTooLong, Cancelled, OverBudget, HookFailed]
-        .map(|reason| reason.to_string());
+    let names = [
+        Exhausted,
+        Permanent,
+        OutOfTime,
+        WaitTooLong,
+        Cancelled,
+        OverBudget,
+        HookFailed,
+        Throttled,
+        BreakerOpen,
+    ]
+    .map(|reason| reason.to_string());
     assert_eq!(
         names.join(" "),
-        "exhausted permanent out_of_time wait_too_long cancelled over_budget hook_failed"
+        "exhausted permanent out_of_time wait_too_long cancelled over_budget hook_failed throttled breaker_open"
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn log_error_shows_each_cause_once() {
+    #[derive(Debug, thiserror::Error)]
+    enum Error {
+        #[error("request failed")]
+        Request(#[source] Box<Error>),
+        #[error("no connection: {0}")]
+        Connection(#[from] Failed),
+    }
+    let error = || Error::Request(Box::new(Failed(1).into()));
+    let calls = async {
+        let _ = retrying!(tries = 1, log_error, async { Err::<(), _>(error()) }).await;
+        let boxed = || Box::<dyn std::error::Error>::from(error());
+        let _ = retrying!(tries = 1, log_error, async { Err::<(), _>(boxed()) }).await;
+        let _ =
+            retrying!(tries = 1, log_error, async { Err::<(), _>(anyhow::Error::new(error())) })
+                .await;
+    };
+    let lines = logged(calls).await;
+    assert_eq!(lines.len(), 3);
+    for line in lines {
+        assert!(
+            line.ends_with(r#"error="request failed: no connection: attempt 1 failed""#),
+            "{line}"
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_event_is_above_the_level_of_log() {
+    macro_rules! levels {
+        ($level:literal) => {{
+            let (recovers, fails) = (Job::failing(1), Job::down());
+            let call =
+                async |job: &Job| retrying!(tries = 2, log = $level, async { job.call() }).await;
+            let lines = logged(async { (call(&recovers).await, call(&fails).await) }).await;
+            Vec::from_iter(lines.iter().map(|line| line.split(' ').next().unwrap())).join(" ")
+        }};
+    }
+    assert_eq!(levels!("warn"), "WARN INFO WARN WARN");
+    assert_eq!(levels!("info"), "INFO INFO INFO INFO");
+    assert_eq!(levels!("debug"), "DEBUG DEBUG DEBUG DEBUG");
+    assert_eq!(levels!("off"), "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn name_stands_for_the_function_and_cannot_forge_a_line() {
+    #[retry(tries = 2, name = what)]
+    async fn helper(what: &str, job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    let lines = logged(helper("list bucket 'é'", &Job::failing(1))).await;
+    assert_eq!(lines.len(), 2);
+    assert!(lines.iter().all(|line| line.contains(r#"function="list bucket 'é'""#)), "{lines:?}");
+
+    // Many subscribers write a `&str` field as it is.
+    let raw =
+        debug_fn(|line, _, value| write!(line, "{} ", format!("{value:?}").replace(r"\\", "/")));
+    let log = Log::default();
+    let writer = log.clone();
+    let subscriber = tracing_subscriber::fmt().fmt_fields(raw).with_writer(move || writer.clone());
+    let _guard = tracing::subscriber::set_default(subscriber.finish());
+    helper("a\nINFO forged\u{1b}[2J", &Job::down()).await.unwrap_err();
+    let text = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
+    assert_eq!(
+        text.matches("a/nINFO forged/u{1b}[2J").count(),
+        2,
+        "escaped before it gets there: {text}"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn name_is_evaluated_only_for_an_event() {
+    let evaluated = Job::failing(0);
+    let name = || format!("call {:?}", evaluated.call());
+    let job = Job::failing(0);
+    assert_eq!(
+        (retrying!(name = name(), async { job.call() }).await, evaluated.calls()),
+        (Ok(1), 0)
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn retrying_names_the_function_around_it_and_attempts_its_file() {
+    let lines = logged(retrying!(tries = 1, async { None::<()> })).await;
+    assert!(
+        lines[0].contains(
+            "function=\"events::retrying_names_the_function_around_it_and_attempts_its_file\""
+        ),
+        "{lines:?}"
+    );
+
+    let lines = logged(async {
+        let mut attempts = Policy::new().tries(2).attempts();
+        attempts.reset();
+        attempts.failed(true).unwrap();
+        attempts.reset();
+        attempts.failed(true).and_then(|_| attempts.failed(true)).unwrap_err();
+    })
+    .await;
+    let events = ["retrying", "recovered", "retrying", "giving up"];
+    assert_eq!(lines.len(), events.len());
+    for (line, event) in lines.iter().zip(events) {
+        assert!(line.contains(&format!("{event} function={:?}", file!())), "{line}");
+    }
 }

@@ -143,3 +143,17 @@ async fn a_hook_may_change_the_original_of_a_clone() {
     }
     assert_eq!(send(run("a".into())).await, Err("a!!".into()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_test_can_build_what_a_hook_gets() {
+    #[retry(tries = 2, jitter = "none", on_retry = |_, retry| seen.0 = Some(retry), give_up = |error, info| { seen.1 = Some(info); Err(error) })]
+    async fn run(seen: &mut (Option<RetryInfo>, Option<GiveUpInfo>)) -> Result<(), Failed> {
+        Err(Failed(1))
+    }
+    let mut seen = (None, None);
+    run(&mut seen).await.unwrap_err();
+    assert_eq!(
+        seen,
+        (Some(RetryInfo::new(1, support::ms(100))), Some(GiveUpInfo::new(2, Reason::Exhausted)))
+    );
+}

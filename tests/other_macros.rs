@@ -6,6 +6,8 @@ mod support;
 
 use std::cell::Cell;
 use std::error::Error;
+use std::future::Future;
+use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -174,4 +176,21 @@ async fn instrument_in_either_order_puts_one_span_around_all_attempts() {
     assert_eq!(client.traced_below(String::new()).await, Err(Failed(20)));
     assert_eq!(client.blocking(), Err(Failed(24)));
     client.assert_one_span_a_call(6);
+}
+
+#[tokio::test(start_paused = true)]
+async fn instrument_above_a_pinned_block_keeps_what_is_kept() {
+    type Reply<'a> = Pin<Box<dyn Future<Output = Option<()>> + Send + 'a>>;
+
+    #[instrument(skip_all)]
+    #[retry(keep(offset, seen))]
+    fn resume(mut offset: u32, seen: &mut Vec<u32>) -> Reply<'_> {
+        Box::pin(async move {
+            seen.push(offset);
+            offset += 1;
+            None
+        })
+    }
+    let mut seen = Vec::new();
+    assert_eq!((resume(0, &mut seen).await, seen), (None, vec![0, 1, 2]));
 }

@@ -3,6 +3,7 @@
 mod support;
 
 use std::error::Error;
+use std::time::Duration;
 
 use retry_core::{Policy, Reason, Verdict, retry};
 use support::{Failed, Job, ms, send};
@@ -173,4 +174,40 @@ async fn the_closure_forms() {
         (result.is_err(), job.gaps())
     });
     assert_eq!(spawned.await.unwrap(), (true, vec![100, 0, 700, 700]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn max_hint_lets_a_server_ask_for_more_than_max_wait_or_less() {
+    let policy = EXACT.max_wait_ms(200).max_hint_ms(90_000);
+    assert_eq!(hinted(policy, 90_000).await, (vec![90_000, 90_000], Reason::Exhausted));
+    assert_eq!(hinted(policy, 90_001).await, (vec![], Reason::WaitTooLong));
+    assert_eq!(hinted(EXACT.max_hint_ms(50), 51).await, (vec![], Reason::WaitTooLong));
+}
+
+#[tokio::test(start_paused = true)]
+async fn unlimited_tries_wait_max_hint_for_an_epoch_time() {
+    const EPOCH_TIME: Verdict = Verdict::After(ms(1_800_000_000_000));
+    #[retry(tries = "unlimited", jitter = "none", when = |_| EPOCH_TIME)]
+    async fn by_default(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(tries = "unlimited", max_hint_ms = 5_000, when = |_| Verdict::Exactly(Duration::MAX))]
+    async fn limited(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    let job = Job::failing(1);
+    assert_eq!((by_default(&job).await, job.gaps()), (Ok(2), vec![3_600_000]));
+    let job = Job::failing(1);
+    assert_eq!((limited(&job).await, job.gaps()), (Ok(2), vec![5_000]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn exactly_replaces_the_wait_and_busy_leaves_it() {
+    let gaps = async |policy: Policy, verdict: Verdict| {
+        let job = Job::down();
+        policy.run_when(|| job.call_taking(0), |_| verdict).await.unwrap_err();
+        job.gaps()
+    };
+    assert_eq!(gaps(Policy::new().base_ms(5_000), Verdict::Exactly(ms(700))).await, [700, 700]);
+    assert_eq!(gaps(EXACT, Verdict::BUSY).await, [100, 200]);
 }

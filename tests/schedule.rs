@@ -280,3 +280,38 @@ async fn a_panic_is_not_retried_and_points_at_its_line() {
     let source = include_str!("schedule.rs").lines().nth(line as usize - 1).unwrap();
     assert!(source.contains("Location::caller()"), "{source}");
 }
+
+#[test]
+fn a_value_that_panics_does_so_before_the_first_attempt() {
+    #[retry(blocking, base = Duration::from_secs_f64(secs))]
+    fn from_a_float(job: &Job, secs: f64) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(blocking, base_ms = 1_000 / parts)]
+    fn divided(job: &Job, parts: u64) -> Result<u32, Failed> {
+        job.call()
+    }
+    let job = Job::failing(0);
+    assert!(std::panic::catch_unwind(|| from_a_float(&job, -1.0)).is_err());
+    assert!(std::panic::catch_unwind(|| divided(&job, 0)).is_err());
+    assert_eq!(job.calls(), 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn names_are_spelt_as_in_config_files() {
+    #[retry(tries = "Unlimited", backoff = "Exponential", jitter = "NONE")]
+    async fn exponential(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(tries = 4, backoff = "fibonacci", jitter = "none")]
+    async fn fibonacci(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    #[retry(tries = 4, backoff = "constant")]
+    async fn constant(job: &Job) -> Result<u32, Failed> {
+        job.call()
+    }
+    let jobs = [(); 3].map(|()| Job::failing(3));
+    tokio::try_join!(exponential(&jobs[0]), fibonacci(&jobs[1]), constant(&jobs[2])).unwrap();
+    assert_eq!(jobs.map(|job| job.gaps()), [[100, 200, 400], [100, 100, 200], [100; 3]]);
+}

@@ -11,6 +11,7 @@ use std::io;
 use std::pin::Pin;
 
 use anyhow::{Context, bail};
+use futures_util::future::{BoxFuture, FutureExt};
 use retry_core::retry;
 use support::{Failed, Job, send, sleep_ms};
 
@@ -154,7 +155,6 @@ async fn functions_that_return_one_async_block() {
 
 #[tokio::test(start_paused = true)]
 async fn functions_that_return_an_alias_of_a_future() {
-    type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
     type Reply<'a> = BoxFuture<'a, Result<u32, Failed>>;
 
     #[retry(when = |error| error.is::<Failed>())]
@@ -237,4 +237,18 @@ async fn a_reexported_core() {
         job.call()
     }
     assert_eq!(run(&Job::failing(2)).await, Ok(3));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_boxed_async_block_and_an_option_of_a_result_that_when_ok_judges() {
+    #[retry]
+    fn boxed(job: &Job) -> BoxFuture<'_, Result<u32, Failed>> {
+        async move { job.call() }.boxed()
+    }
+    #[retry(when = |()| false, when_ok = Result::is_err)]
+    async fn next(job: &Job) -> Option<Result<u32, Failed>> {
+        Some(job.call())
+    }
+    assert_eq!(boxed(&Job::failing(2)).await, Ok(3));
+    assert_eq!(next(&Job::failing(2)).await, Some(Ok(3)));
 }

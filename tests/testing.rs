@@ -128,3 +128,11 @@ fn a_task_that_runs_during_block_on_is_outside() {
     let (results, retries) = Scope::new().run_blocking(|| runtime.block_on(both));
     assert_eq!((results, retries.len()), ((Ok(2), Ok(3)), 1));
 }
+
+#[tokio::test]
+async fn a_record_has_the_name_of_its_call() {
+    let (job, name) = (Job::failing(2), String::from("list files"));
+    let call = retry_core::retrying!(name = name, base_ms = HOUR, async { job.call() });
+    let retries = Scope::new().run(call).await.1;
+    assert_eq!(Vec::from_iter(retries.iter().map(|retry| retry.function)), ["list files"; 2]);
+}

@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
@@ -191,4 +192,62 @@ async fn a_timeout_fires_on_an_attempt_that_uses_up_its_cooperative_budget() {
         Ok(())
     }
     assert_eq!(busy().await, Err(TimedOut));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_attempt_that_timed_out_is_never_healthy() {
+    assert_eq!(
+        failing!(HUNG; tries = 3, backoff = "fixed", timeout_ms = 5_000, reset_after_ms = 1_000),
+        (3, 15_200, TIMED_OUT, Reason::Exhausted)
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn on_timeout_follows_each_dropped_attempt_and_comes_before_when() {
+    #[retry(
+        tries = 3,
+        timeout_ms = 5,
+        keep(steps),
+        on_timeout = || steps.push("repair"),
+        when = |_| { steps.push("when"); true },
+        attempt = n,
+    )]
+    async fn run(steps: &mut Vec<&str>) -> Result<(), Failed> {
+        steps.push("attempt");
+        sleep_ms(if n == 2 { 1 } else { HUNG }).await;
+        Err(Failed(n))
+    }
+    let mut steps = Vec::new();
+    assert_eq!(send(run(&mut steps)).await, Err(TIMED_OUT));
+    assert_eq!(steps.join(" "), "attempt repair when attempt when attempt repair when");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_connection_that_the_deadline_left_mid_reply_is_not_used_again() {
+    /// Echoes each question. The reply to 1 is slow.
+    #[derive(Default)]
+    struct Connection(VecDeque<u32>);
+
+    #[retry(deadline_ms = 100, keep(connection), on_timeout = || *connection = Connection::default())]
+    async fn ask(connection: &mut Connection, question: u32) -> Option<u32> {
+        connection.0.push_back(question);
+        sleep_ms(if question == 1 { 150 } else { 1 }).await;
+        connection.0.pop_front()
+    }
+    let connection = &mut Connection::default();
+    let replies = [ask(connection, 1).await, ask(connection, 2).await, ask(connection, 3).await];
+    assert_eq!(replies, [None, Some(2), Some(3)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_error_unit_can_time_out_and_other_code_still_infers_it() {
+    #[retry(timeout_ms = 1)]
+    async fn hang() -> Result<u8, ()> {
+        std::future::pending().await
+    }
+    #[allow(clippy::redundant_closure_call, clippy::needless_question_mark)]
+    fn unrelated() -> Result<u8, ()> {
+        Ok((|| Ok(1))()?)
+    }
+    assert_eq!((hang().await, unrelated()), (Err(()), Ok(1)));
 }

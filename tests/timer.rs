@@ -157,3 +157,13 @@ fn the_blocking_closure_forms() {
     let job = Job::down();
     assert_eq!(policy.run_blocking_when(|| job.call(), |error| error.0 < 2), Err(Failed(2)));
 }
+
+#[test]
+fn an_arc_of_a_timer_is_a_timer() {
+    #[retry(blocking, timer = timer, jitter = "none", max_elapsed_ms = 250)]
+    fn run(timer: std::sync::Arc<Virtual>) -> Option<()> {
+        None
+    }
+    let timer = std::sync::Arc::new(Virtual::default());
+    assert_eq!((run(timer.clone()), timer.slept()), (None, vec![ms(100)]));
+}

@@ -48,6 +48,9 @@ enum Task {
     /// What a child process runs for the memory section
     #[command(hide = true, subcommand)]
     Soak(Soak),
+    /// What the debug build runs for the stack section
+    #[command(hide = true)]
+    Depths,
 }
 
 fn main() -> Result<()> {
@@ -62,6 +65,7 @@ fn main() -> Result<()> {
         Some(Task::Profile { case, failures }) => callgrind::profile(&case, failures),
         Some(Task::Count { failures, cases }) => callgrind::serve(&cases, failures),
         Some(Task::Soak(soak)) => soak.serve(),
+        Some(Task::Depths) => sections::stack::serve(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backon::ExponentialBuilder;
-use retry_core::{Budget, Policy};
+use retry_core::{Breaker, Budget, Hedge, Policy, Throttle};
 use tokio_util::sync::CancellationToken;
 use tower::retry::budget::TpsBudget;
 
@@ -30,6 +30,9 @@ pub struct Settings {
     pub shutdown: CancellationToken,
     pub budget: Budget,
     pub tower_budget: TpsBudget,
+    pub throttle: Throttle,
+    pub breaker: Breaker,
+    pub hedge: Hedge,
 }
 
 impl Settings {
@@ -44,6 +47,9 @@ impl Settings {
             // A success earns more than a call spends, so neither budget refuses a retry.
             budget: Budget::new(TRIES.into(), 100),
             tower_budget: TpsBudget::new(Duration::from_secs(10), 100, TRIES as f32),
+            throttle: Throttle::new(),
+            breaker: Breaker::new(),
+            hedge: Hedge::new(0.02).after(LIMIT),
         }
     }
 }

@@ -1,7 +1,8 @@
 use retry_core::retry;
 
 #[retry(timeout_ms = 5)]
-async fn fetch(_connection: Option<&mut Vec<u8>>) -> std::io::Result<()> {
+async fn fetch(connection: Option<&mut Vec<u8>>) -> std::io::Result<()> {
+    connection.map(Vec::clear);
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use retry_core::retry;
+use retry_core::{retry, retrying};
 use retry_if::ExponentialBackoffConfig;
 use tokio_retry::Retry;
 use tokio_retry::strategy::{ExponentialBackoff, jitter};
@@ -12,7 +12,7 @@ use super::function::function;
 use crate::filter::slug;
 use crate::job::{Job, Outcome};
 use crate::measure::harness::Case;
-use crate::settings::{BASE, JITTERED, POLICY, RETRIES, UNJITTERED};
+use crate::settings::{BASE, JITTERED, POLICY, RETRIES};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -69,22 +69,25 @@ pub fn all() -> Vec<Contender> {
         contender!("no retry", Baseline, Exact, |attempt| attempt!().await),
         contender!("`#[retry]`", Ours, Jittered,
             #[retry(tries = 4, backoff = "exp", base_ms = 1)] |attempt| attempt!().await),
-        contender!("`#[retry]`, no jitter", Ours, Exact,
-            #[retry(tries = 4, backoff = "exp", base_ms = 1, jitter = "none")] |attempt| attempt!().await),
+        // The peers' closures are given the future as it is, too.
+        contender!("`retrying!`", Ours, Jittered,
+            |attempt| retrying!(tries = 4, base_ms = 1, attempt!()).await),
+        contender!("`retrying!`, async block", Ours, Jittered,
+            |attempt| retrying!(tries = 4, base_ms = 1, async { attempt!().await }).await),
         contender!("`#[retry]`, const policy", Ours, Jittered,
             #[retry(policy = POLICY)] |attempt| attempt!().await),
         contender!("`Policy::run`", Ours, Jittered,
             |attempt| POLICY.run(move || attempt!()).await),
         contender!("backon", Peer, Jittered,
             |attempt| (move || attempt!()).retry(JITTERED).await),
-        contender!("backon, no jitter", Peer, Exact,
-            |attempt| (move || attempt!()).retry(UNJITTERED).await),
         contender!("backon-macros", Peer, Jittered,
             #[backon_macros::backon(backoff = jittered_builder)] |attempt| attempt!().await),
         contender!("tokio-retry", Peer, Jittered,
             |attempt| Retry::start(doubling().map(jitter), move || attempt!()).await),
         contender!("tokio-retry, no jitter", Peer, Exact,
             |attempt| Retry::start(doubling(), move || attempt!()).await),
+        contender!("tokio-retry, async block", Peer, Jittered,
+            |attempt| Retry::start(doubling().map(jitter), || async { attempt!().await }).await),
         contender!("tryhard, no jitter", Peer, Exact,
             |attempt| tryhard::retry_fn(move || attempt!()).retries(RETRIES).exponential_backoff(BASE).await),
         contender!("retry-if, no jitter", Peer, Exact,

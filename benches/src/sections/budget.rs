@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::Barrier;
 use std::thread;
 
-use retry_core::__private::earn;
+use retry_core::__private::{Count, Shared};
 use tower::retry::budget::Budget;
 
 use crate::filter::Filter;
@@ -44,4 +44,9 @@ fn nanoseconds(threads: usize, deposit: impl Fn() + Sync) -> f64 {
     };
     let total = median((0..ROUNDS).map(round).collect());
     total / threads as f64 * 1e9 / f64::from(DEPOSITS)
+}
+
+/// What a call does with its budget when it succeeds.
+fn earn(budget: &retry_core::Budget) {
+    Count::START.succeeded(Shared { budget: Some(budget), ..Shared::NONE });
 }

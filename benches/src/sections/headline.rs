@@ -102,7 +102,6 @@ fn print_targets(added: &[Added]) {
         &format!("instructions on success, at most {SUCCESS_TARGET}×"),
         &format!("future bytes, at most {SIZE_TARGET}×"),
         &format!("a retry, at most {RETRY_TARGET}× (jitter alike)"),
-        "a retry (any peer)",
         "allocations, none",
     ];
     let rows = with_role(Role::Ours).map(|ours| {
@@ -113,7 +112,6 @@ fn print_targets(added: &[Added]) {
             ratio_at_most(SUCCESS_TARGET, ours.success, best(|peer| peer.success)),
             ratio_at_most(SIZE_TARGET, ours.bytes, best(|peer| peer.bytes)),
             ratio_at_most(RETRY_TARGET, ours.retry, alike.map(|peer| peer.retry).reduce(f64::min)),
-            ratio_at_most(RETRY_TARGET, ours.retry, best(|peer| peer.retry)),
             verdict(allocations.to_string(), allocations == 0.0),
         ];
         row(ours.contender.label, cells)

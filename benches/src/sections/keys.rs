@@ -1,6 +1,6 @@
 //! Every key through each interface, in the release build or the debug one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -13,7 +13,7 @@ use crate::measure::wall;
 use crate::process;
 use crate::settings::RETRIES;
 
-const LEGEND: &str = "Each cell is attribute / closure / backon, above one call without retry, and \
+const LEGEND: &str = "Each cell is attribute / `retrying!` / closure / backon, above one call without retry, and \
     **bold** where we are behind. Success and failure are in instructions; on failure, three \
     attempts fail and a fourth succeeds, unless the row gives up first. Where backon lacks the \
     key, it has the help of an iterator, `tokio::time::timeout`, `select!`, a task-local or \
@@ -32,18 +32,18 @@ const BODIES: [(&str, Body); 2] =
 #[derive(Clone, Copy)]
 struct Form {
     plain: Interface,
-    ours: [Interface; 2],
+    ours: [Interface; 3],
     peer: Interface,
 }
 
 const ASYNC: Form = Form {
     plain: Interface::Plain,
-    ours: [Interface::Attribute, Interface::Closure],
+    ours: [Interface::Attribute, Interface::Inline, Interface::Closure],
     peer: Interface::Peer,
 };
 const BLOCKING: Form = Form {
     plain: Interface::BlockingPlain,
-    ours: [Interface::BlockingAttribute, Interface::BlockingClosure],
+    ours: [Interface::BlockingAttribute, Interface::BlockingInline, Interface::BlockingClosure],
     peer: Interface::BlockingPeer,
 };
 
@@ -95,16 +95,10 @@ pub fn print_release(filter: &Filter) -> Result<()> {
 
 pub fn print_debug(filter: &Filter) -> Result<()> {
     let sheet = Sheet::new(filter);
-    let (success, failure) = sheet.count(&build_debug()?)?;
+    let (success, failure) = sheet.count(&process::build_debug()?)?;
     heading("Every key, debug build", LEGEND);
     sheet.print(&instruction_columns(&success, &failure));
     Ok(())
-}
-
-fn build_debug() -> Result<PathBuf> {
-    let target = process::target_directory()?;
-    process::output(process::cargo_build(Path::new(process::PACKAGE), &target).arg("--locked"))?;
-    Ok(target.join("debug").join(env!("CARGO_BIN_NAME")))
 }
 
 fn instruction_columns<'a>(of_success: &'a Costs, of_failure: &'a Costs) -> Vec<Column<'a>> {
@@ -158,11 +152,11 @@ impl Sheet {
         let plain = body(self.baseline.get(form.plain)?);
         let added = |interface| Some(quantity.added(body(row.get(interface)?), plain));
         let peer = added(form.peer)?;
-        let [attribute, closure] = form.ours.map(|interface| match added(interface) {
+        let [attribute, inline, closure] = form.ours.map(|interface| match added(interface) {
             Some(ours) => tally.mark(ours, quantity.is_behind(ours, peer)),
             None => ABSENT.to_owned(),
         });
-        Some(format!("{attribute} / {closure} / {}", whole(peer)))
+        Some(format!("{attribute} / {inline} / {closure} / {}", whole(peer)))
     }
 }
 

@@ -6,6 +6,7 @@ mod headline;
 mod http;
 mod keys;
 pub mod memory;
+pub mod stack;
 mod zero_wait;
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ pub enum Section {
     Keys,
     /// The same in a debug build
     Debug,
+    /// The stack that nested large futures take in a debug build
+    Stack,
     /// A success on a full budget, beside tower's
     Budget,
     /// Retries with no wait, in real time
@@ -38,6 +41,7 @@ impl Section {
             Self::Headline => headline::print(filter)?,
             Self::Keys => keys::print_release(filter)?,
             Self::Debug => keys::print_debug(filter)?,
+            Self::Stack => stack::print()?,
             Self::Budget => budget::print(filter),
             Self::ZeroWait => zero_wait::print(filter),
             Self::Http => http::print(filter)?,

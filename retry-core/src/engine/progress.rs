@@ -5,7 +5,7 @@
 /// The highest value that a call has reached.
 pub struct Progress<T>(T);
 
-impl<T: PartialOrd> Progress<T> {
+impl<T> Progress<T> {
     #[inline]
     pub fn new(start: T) -> Self {
         Self(start)
@@ -14,7 +14,10 @@ impl<T: PartialOrd> Progress<T> {
     /// Whether `value` is a new highest. Regaining lost ground is not, or a call that is cut at the
     /// same place each time would never end.
     #[inline]
-    pub fn advanced_to(&mut self, value: T) -> bool {
+    pub fn advanced_to(&mut self, value: T) -> bool
+    where
+        T: PartialOrd,
+    {
         let advanced = value > self.0;
         if advanced {
             self.0 = value;

@@ -31,9 +31,10 @@ struct Quoted<'a>(Text<'a>);
 
 impl fmt::Debug for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // The alternate form is how anyhow and its kin add their causes.
-        let mut line = format!("{:#}", self.0.message);
-        for cause in successors(self.0.cause, |&cause| cause.source()).take(MOST_CAUSES) {
+        let Text { message, cause } = self.0;
+        // With no chain to follow, the alternate form is how a report type adds its causes.
+        let mut line = if cause.is_some() { message.to_string() } else { format!("{message:#}") };
+        for cause in successors(cause, |&cause| cause.source()).take(MOST_CAUSES) {
             // Many errors print their cause as well as return it.
             let cause = cause.to_string();
             if !line.contains(&cause) {

@@ -10,7 +10,7 @@
 //!                    inside   let x = fresh.take();
 //!
 //! retrying!
-//! keep(x), clone(y)  changes_need_keep_or_clone(Moved((&mut x, y.clone())), |given| async {
+//! keep(x), clone(y)  name_it_in_keep_or_clone(Moved((&mut x, y.clone())), |given| async {
 //!                        let (x, mut y) = given.take();
 //! ```
 //!
@@ -152,29 +152,28 @@ impl Printer<'_> {
             values.push(code!(__retry_number));
             patterns.push(code!(#number));
         }
-        let (given, parameter, take) = match values.is_empty() {
-            true => (code!(()), code!(()), code!()),
-            false => (
-                code!(__retry::Moved((#(#values,)*))),
-                code!(__retry_given),
-                code!(let (#(#patterns,)*) = __retry_given.take(); #(#uses)*),
-            ),
-        };
-        let closure = match body {
+        let take = (!values.is_empty())
+            .then(|| code!(let (#(#patterns,)*) = __retry_given.take(); #(#uses)*));
+        let attempt = match body {
             Inline::Async(keyword, block) => {
                 let block = braces(block.span(), code!(#take #code));
-                code!(|#parameter| #keyword #block)
+                code!(#keyword #block)
             }
-            Inline::Block(block) => {
-                let block = braces(block.span(), code!(#take #code));
-                code!(|#parameter| #block)
-            }
-            Inline::Expr(_) if self.is_blocking => code!(|#parameter| { #take #code }),
-            Inline::Expr(_) => {
-                code!(|#parameter| { #take __retry::IntoFuture::into_future(#code) })
-            }
+            Inline::Block(block) => braces(block.span(), code!(#take #code)).into_token_stream(),
+            Inline::Expr(_) if self.is_blocking => code!({ #take #code }),
+            Inline::Expr(_) => code!({ #take __retry::IntoFuture::into_future(#code) }),
         };
-        code!(__retry::changes_need_keep_or_clone(#given, #closure))
+        if values.is_empty() {
+            return code!(__retry::name_it_in_keep_or_clone((), |()| #attempt));
+        }
+        code!(({
+            let __retry_given = __retry::Moved((#(#values,)*));
+            let __retry_type = __retry_given.type_of();
+            __retry::name_it_in_keep_or_clone(__retry_given, |__retry_given| {
+                let __retry_given = __retry_type.typed(__retry_given);
+                #attempt
+            })
+        }))
     }
 
     /// Binds `__retry_cancel`. Its signal is held to the rule for attempts.
@@ -189,7 +188,7 @@ impl Printer<'_> {
         }
         let new = match self.plan.body {
             Body::Inline(_) if !self.keys.keep.iter().any(names) => {
-                code!(__retry::changes_need_keep_or_clone((), |()| __retry::Cancel::new(#signal)))
+                code!(__retry::name_it_in_keep_or_clone((), |()| __retry::Cancel::new(#signal)))
             }
             _ => code!(__retry::Cancel::new(#signal)),
         };

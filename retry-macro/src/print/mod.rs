@@ -52,7 +52,7 @@ pub fn invocation(plan: &Plan) -> TokenStream {
     if printer.is_blocking { code!(#core::call0(|| { #call })) } else { code!(async { #call }) }
 }
 
-/// The item stays as it was, with any `attempt` variable, so that no further error follows.
+/// The item stays as it was, with any `attempt` variable, so that nothing else is reported.
 pub fn refusal(error: syn::Error, args: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = Vec::from_iter(item);
     let attempt = syn::parse2::<Options>(args).ok().and_then(|keys| keys.attempt);
@@ -60,7 +60,8 @@ pub fn refusal(error: syn::Error, args: TokenStream, item: TokenStream) -> Token
         let block = code!(let #number = 1u32; let _ = #number; if false { loop {} } else #body);
         item.splice(item.len() - 1.., [braces(body.span(), block).into()]);
     }
-    error.into_compile_error().into_iter().chain(item).collect()
+    let error = error.into_compile_error();
+    code!(#error #[allow(unused)] #(#item)*)
 }
 
 struct Printer<'a> {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::future::{Ready, ready};
 use std::hint::black_box;
 use std::io::{Error, ErrorKind};
+use std::ops::AddAssign;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -17,7 +18,7 @@ use super::row::{Row, row};
 use crate::job::Outcome;
 use crate::settings::{JITTERED, LIMIT, POLICY, RETRIES, THREE_TRIES};
 
-/// A row of keys that only the attribute has, where backon needs the same calls in both forms.
+/// A row of keys that the closure forms lack, where backon needs the same calls in both forms.
 macro_rules! chained {
     ($label:literal, |$job:ident| [$($keys:tt)*], [$($before:tt)*] $([$($after:tt)*])?) => {
         row!($label, |$job, op, attempt|
@@ -58,12 +59,12 @@ fn arguments() -> Vec<Row> {
             },
         ),
         row!("`keep`", |job, op, attempt| (mut offset: u64 = black_box(0))
-            Attribute[tries = 4, base_ms = 1, keep(offset)] { offset = black_box(offset + 1); },
+            Attribute[tries = 4, base_ms = 1, keep(offset)] { offset.add_assign(black_box(1)); },
             Peer {
                 let op = move |offset: u64| async move { (black_box(offset + 1), attempt!().await) };
                 RetryableWithContext::retry(op, JITTERED).context(offset).await.1
             },
-            BlockingAttribute[tries = 4, base_ms = 1, keep(offset)] { offset = black_box(offset + 1); },
+            BlockingAttribute[tries = 4, base_ms = 1, keep(offset)] { offset.add_assign(black_box(1)); },
             BlockingPeer {
                 let op = || {
                     offset = black_box(offset + 1);
@@ -134,6 +135,19 @@ fn limits() -> Vec<Row> {
             Attribute[tries = 4, base_ms = 1, timeout_ms = 30_000],
             Peer { (move || async move { timeout(LIMIT, attempt!()).await? }).retry(JITTERED).await },
         ),
+        row!("`on_timeout`", |job, op, attempt|
+            Attribute[tries = 4, base_ms = 1, timeout_ms = 30_000, on_timeout = || black_box(())],
+            Peer {
+                let op = move || async move { timeout(LIMIT, attempt!()).await.inspect_err(|_| black_box(()))? };
+                op.retry(JITTERED).await
+            },
+        ),
+        row!("`progress`", |job, op, attempt|
+            Attribute[tries = 4, base_ms = 1, progress = black_box(0_u64)],
+            Peer { op.retry(afresh_on_progress()).await },
+            BlockingAttribute[tries = 4, base_ms = 1, progress = black_box(0_u64)],
+            BlockingPeer { op.retry(afresh_on_progress()).call() },
+        ),
         // Unlike the key, the outer timeout starts waits that it will cut short.
         row!("`deadline_ms`", |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, deadline_ms = 30_000],
@@ -159,9 +173,6 @@ fn hooks() -> Vec<Row> {
         chained!("`on_retry`", |job|
             [tries = 4, base_ms = 1, on_retry = |error, retry| note(error, retry.wait)],
             [.notify(note)]),
-        chained!("`when` and `on_retry`", |job|
-            [tries = 4, base_ms = 1, when = is_reset, on_retry = |error, retry| note(error, retry.wait)],
-            [.when(is_reset).notify(note)]),
         // backon's only place to await between attempts is its sleeper.
         row!("`on_retry`, async", |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, on_retry = async |_, _| reconnect().await],
@@ -202,6 +213,18 @@ fn surroundings() -> Vec<Row> {
             [tries = 4, base_ms = 1, budget = &job.settings.budget],
             [.when(|_| job.settings.tower_budget.withdraw())]
             [.inspect(|_| job.settings.tower_budget.deposit())]),
+        // backon has none of these three, so it stands alone. `benches/throttle` and `benches/outage`
+        // have the crates that do.
+        chained!("`throttle`, open", |job|
+            [tries = 4, base_ms = 1, when = is_reset, throttle = &job.settings.throttle],
+            [.when(is_reset)]),
+        chained!("`breaker`, closed", |job|
+            [tries = 4, base_ms = 1, when = is_reset, breaker = &job.settings.breaker],
+            [.when(is_reset)]),
+        row!("`hedge`, not due", |job, op, attempt|
+            Attribute[tries = 4, base_ms = 1, hedge = &job.settings.hedge],
+            Peer { op.retry(JITTERED).await },
+        ),
         row!("`share_tries`", |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, share_tries],
             Peer { RETRIES_LEFT.scope(RETRIES.into(), op.retry(JITTERED).when(take_shared_retry)).await },
@@ -213,6 +236,9 @@ fn surroundings() -> Vec<Row> {
         chained!("`log_error`", |job|
             [tries = 4, base_ms = 1, log_error],
             [.notify(|error, wait| tracing::warn!(%error, ?wait, "retrying"))]),
+        chained!("`log`, `name`", |job|
+            [tries = 4, base_ms = 1, log = "debug", name = job.settings.name],
+            [.notify(|_, wait| tracing::debug!(name = &*job.settings.name, ?wait, "retrying"))]),
         row!("`timer`", |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, timer = TokioTimer],
             Peer { op.retry(JITTERED).sleep(sleep).await },
@@ -229,6 +255,17 @@ fn numbered<T>(op: impl Fn() -> T) -> impl FnMut() -> T {
         black_box(n);
         op()
     }
+}
+
+fn afresh_on_progress() -> impl Iterator<Item = Duration> {
+    let (mut waits, mut highest) = (JITTERED.build(), black_box(0_u64));
+    std::iter::from_fn(move || {
+        let progress = black_box(0);
+        if progress > highest {
+            (waits, highest) = (JITTERED.build(), progress);
+        }
+        waits.next()
+    })
 }
 
 fn is_reset(error: &Error) -> bool {

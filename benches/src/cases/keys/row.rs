@@ -7,10 +7,12 @@ use crate::measure::harness::Case;
 pub enum Interface {
     Plain,
     Attribute,
+    Inline,
     Closure,
     Peer,
     BlockingPlain,
     BlockingAttribute,
+    BlockingInline,
     BlockingClosure,
     BlockingPeer,
 }
@@ -50,7 +52,8 @@ pub fn case_name(label: &str, interface: Interface, body: &str) -> String {
 
 /// `row!("label", |job, op, attempt| Attribute[keys] { first }, Closure { code }, …)`
 ///
-/// An attribute's function runs the statements `first`, if given, and then the body. In `code`,
+/// An attribute's function runs the statements `first`, if given, and then the body, and
+/// `retrying!` gets the same keys and statements. In `code`,
 /// `op` is a closure that calls the body, and `attempt!()` is that call itself. A parameter in
 /// parentheses after the names goes to all functions of the row. Not all `code` uses `op`, the
 /// imports or a `mut`, hence the `allow`.
@@ -66,13 +69,27 @@ macro_rules! row {
     ) => {
         $crate::cases::keys::Row {
             label: $label,
-            cases: vec![$({
-                let interface = $crate::cases::keys::Interface::$interface;
-                let name = |body| $crate::cases::keys::row::case_name($label, interface, body);
-                (interface, row!(@$interface name $names [$($($keys)*)?] { $($($code)*)? }))
-            }),*],
+            cases: [$(row!(@cases $label $interface $names [$($($keys)*)?] { $($($code)*)? })),*]
+                .into_iter()
+                .flatten()
+                .collect(),
         }
     };
+    (@cases $label:literal Attribute $($rest:tt)*) => {
+        vec![row!(@case $label Attribute $($rest)*), row!(@case $label Inline $($rest)*)]
+    };
+    (@cases $label:literal BlockingAttribute $($rest:tt)*) => {
+        vec![
+            row!(@case $label BlockingAttribute $($rest)*),
+            row!(@case $label BlockingInline $($rest)*),
+        ]
+    };
+    (@cases $($rest:tt)*) => { vec![row!(@case $($rest)*)] };
+    (@case $label:literal $interface:ident $($rest:tt)*) => {{
+        let interface = $crate::cases::keys::Interface::$interface;
+        let name = |body| $crate::cases::keys::row::case_name($label, interface, body);
+        (interface, row!(@$interface name $($rest)*))
+    }};
 
     (@Plain $name:ident [$parameters:tt $op:ident $attempt:ident] [] {}) => {
         row!(@async $name async $parameters $attempt { $attempt!().await })
@@ -81,6 +98,11 @@ macro_rules! row {
         row!(@async $name #[retry_core::retry($($keys)*)] async $parameters $attempt {
             $($first)*
             $attempt!().await
+        })
+    };
+    (@Inline $name:ident [$parameters:tt $op:ident $attempt:ident] [$($keys:tt)*] { $($first:tt)* }) => {
+        row!(@async $name async $parameters $attempt {
+            retry_core::retrying!($($keys)*, async { $($first)* $attempt!().await }).await
         })
     };
     (@Closure $name:ident [$parameters:tt $op:ident $attempt:ident] [] { $($code:tt)* }) => {
@@ -99,6 +121,11 @@ macro_rules! row {
         row!(@blocking $name #[retry_core::retry(blocking, $($keys)*)] $parameters $attempt {
             $($first)*
             $attempt!()
+        })
+    };
+    (@BlockingInline $name:ident [$parameters:tt $op:ident $attempt:ident] [$($keys:tt)*] { $($first:tt)* }) => {
+        row!(@blocking $name $parameters $attempt {
+            retry_core::retrying!(blocking, $($keys)*, { $($first)* $attempt!() })
         })
     };
     (@BlockingClosure $name:ident [$parameters:tt $op:ident $attempt:ident] [] { $($code:tt)* }) => {

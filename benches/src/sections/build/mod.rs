@@ -5,9 +5,8 @@ mod source;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use self::source::Style;
 use crate::filter::Filter;
@@ -15,7 +14,7 @@ use crate::markdown::{heading, row, table, whole};
 use crate::process;
 
 const STYLES: [Style; 3] = [Style::Plain, Style::Attribute, Style::Backon];
-const FUNCTIONS: [u32; 3] = [10, 100, 1_000];
+const FUNCTIONS: [u32; 2] = [10, 1_000];
 
 /// Cargo's name for a profile, and the directory that it builds into.
 const PROFILES: [(&str, &str); 2] = [("dev", "debug"), ("release", "release")];
@@ -32,7 +31,7 @@ struct Build {
 pub fn print(filter: &Filter) -> Result<()> {
     heading(
         "Compile time and binary size",
-        "An application of distinct async functions, built whole (not incrementally) on \
+        "CPU seconds, of all cores, for an application of distinct async functions, built whole (not incrementally) on \
          dependencies that are already built, at best of three. Dependencies are timed apart, tokio included; retry-core \
          and backon have their default features. Sizes are of stripped binaries. **Bold** is \
          behind backon.",
@@ -72,6 +71,14 @@ fn cells([plain, ours, backon]: [Build; 3]) -> [String; 6] {
     ]
 }
 
+/// User and system time: fields 16 and 17 of proc_pid_stat(5), in hundredths of a second.
+fn children_cpu_seconds() -> Result<f64> {
+    let stat = fs::read_to_string("/proc/self/stat")?;
+    let (_, from_third_field) = stat.rsplit_once(')').context("no command name in stat")?;
+    let ticks = from_third_field.split_whitespace().skip(13).take(2).map(str::parse::<f64>);
+    Ok(ticks.sum::<Result<f64, _>>()? / 100.0)
+}
+
 struct Application {
     style: Style,
     profile: &'static str,
@@ -107,9 +114,9 @@ impl Application {
         fs::write(root.join("src/main.rs"), self.style.program(functions))?;
         let mut cargo = process::cargo_build(root, &target);
         cargo.args(["--offline", "--profile", self.profile]).env("CARGO_INCREMENTAL", "0");
-        let start = Instant::now();
+        let before = children_cpu_seconds()?;
         process::output(&mut cargo)?;
-        let seconds = start.elapsed().as_secs_f64();
+        let seconds = children_cpu_seconds()? - before;
 
         let binary = target.join(self.profile_directory).join("application");
         let attempts = process::numbers(&mut Command::new(&binary))?;

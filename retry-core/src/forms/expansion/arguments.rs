@@ -12,11 +12,23 @@ pub fn freeze<T: ?Sized>(_: &T) -> PhantomData<&()> {
 #[inline]
 pub fn thaw(_: PhantomData<&()>) {}
 
-/// Runs the body of `retrying!`. As it is `Fn`, it can change nothing but what it is `given`.
-/// The compiler prints this name when it tries to.
+/// An `Fn`. A direct bound would make any closure one, and give errors from deep inside it. This
+/// way there is one, which shows the variable and these names.
+pub trait OnlyReadsVariables<A, R> {
+    fn run(&self, given: A) -> R;
+}
+
+impl<A, R, F: Fn(A) -> R> OnlyReadsVariables<A, R> for F {
+    #[inline]
+    fn run(&self, given: A) -> R {
+        self(given)
+    }
+}
+
+/// Runs the body of `retrying!`, which can change nothing but what it is `given`.
 #[inline]
-pub fn changes_need_keep_or_clone<A, R>(given: A, body: impl Fn(A) -> R) -> R {
-    body(given)
+pub fn name_it_in_keep_or_clone<A, R>(given: A, body: impl OnlyReadsVariables<A, R>) -> R {
+    body.run(given)
 }
 
 /// An async block that borrows all else takes this by value, even if `T` is `Copy`.
@@ -26,6 +38,21 @@ impl<T> Moved<T> {
     #[inline]
     pub fn take(self) -> T {
         self.0
+    }
+
+    /// Gives this type to a closure's parameter, which nothing else would infer in time.
+    #[inline]
+    pub fn type_of(&self) -> TypeOf<T> {
+        TypeOf(PhantomData)
+    }
+}
+
+pub struct TypeOf<T>(PhantomData<fn(T) -> T>);
+
+impl<T> TypeOf<T> {
+    #[inline]
+    pub fn typed(&self, parameter: Moved<T>) -> Moved<T> {
+        parameter
     }
 }
 

@@ -1,6 +1,6 @@
 use retry_core::retry;
 
-#[retry(backoff = "exponential")]
+#[retry(log = warn)]
 async fn fetch() -> std::io::Result<()> {
     Ok(())
 }

@@ -1,6 +1,6 @@
 use retry_core::retry;
 
-#[retry(backoff = "constant")]
+#[retry(timeout_ms = 5, on_timeout = || std::fs::remove_file("lock"))]
 async fn fetch() -> std::io::Result<()> {
     Ok(())
 }

@@ -1,0 +1,8 @@
+use retry_core::retry;
+
+#[retry(when = |_| true, breaker = api)]
+async fn fetch(api: &retry_core::Throttle) -> std::io::Result<()> {
+    Ok(())
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use retry_core::retry;
+
+#[tokio::main]
+#[retry]
+async fn main() -> std::io::Result<()> {
+    Ok(())
+}
