@@ -250,3 +250,29 @@ async fn retrying_names_the_function_around_it_and_attempts_its_file() {
         assert!(line.contains(&format!("{event} function={:?}", file!())), "{line}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_throttle_logs_each_change_of_state_once() {
+    use retry_core::{Throttle, Verdict};
+
+    #[retry(tries = "unlimited", log = "off", when = |_| Verdict::BUSY, throttle = throttle)]
+    async fn call(job: &Job, throttle: &Throttle) -> anyhow::Result<u32> {
+        Ok(job.call()?)
+    }
+
+    let throttle = Throttle::new();
+    let calls = async {
+        call(&Job::failing(20), &throttle).await.unwrap();
+        support::sleep_ms(200_000).await;
+        call(&Job::failing(0), &throttle).await.unwrap();
+    };
+    assert_eq!(
+        logged(calls).await,
+        [
+            "INFO retry_core: throttle is pacing",
+            "WARN retry_core: throttle found the quota spent",
+            "INFO retry_core: throttle is pacing",
+            "INFO retry_core: throttle opened",
+        ]
+    );
+}

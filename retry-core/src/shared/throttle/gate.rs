@@ -60,7 +60,7 @@ impl Gate {
         }
 
         let ahead = self.line.ahead_of(ticket);
-        if ahead == 0 && self.pace.turn(0) <= now {
+        if ahead == 0 && self.pace.wait(0, now) == 0 {
             self.leave(claim, now, later);
             let pass = self.pace.take_turn(now, has_waited);
             self.renew_stale_timers(now, later);
@@ -72,10 +72,7 @@ impl Gate {
         }
 
         // Only the first needs its timer. The others are woken before theirs, unless one is absent.
-        let wait = match ahead {
-            0 => self.pace.turn(0) - now,
-            _ => self.pace.wait_behind(ahead, now).saturating_add(GRACE),
-        };
+        let wait = self.pace.wait(ahead, now).saturating_add(if ahead == 0 { 0 } else { GRACE });
         let expected = now.saturating_add(wait);
         let waiter = Waiter { waker: waker.clone(), expected, tries: claim.tries };
         later.to_drop = self.line.wait(ticket, waiter);

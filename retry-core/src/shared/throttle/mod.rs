@@ -3,6 +3,7 @@
 mod gate;
 mod line;
 mod pace;
+mod rate;
 
 use core::fmt;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -35,9 +36,8 @@ use crate::time::nanos::{Nanos, nanos};
 /// }
 /// ```
 pub struct Throttle {
-    /// Whether the gate is learning. Written under the lock, and read without it.
+    /// Whether the rate is finite. Written under the lock, and read without it.
     is_pacing: AtomicBool,
-    ceiling: f64,
     locked: Mutex<Locked>,
 }
 
@@ -67,7 +67,7 @@ impl Throttle {
     const fn with_ceiling(ceiling: f64) -> Self {
         let stopwatch = Stopwatch { last: None, elapsed: 0 };
         let locked = Mutex::new(Locked { gate: Gate::new(Pace::new(ceiling)), stopwatch });
-        Self { is_pacing: AtomicBool::new(ceiling.is_finite()), ceiling, locked }
+        Self { is_pacing: AtomicBool::new(ceiling.is_finite()), locked }
     }
 
     #[inline]
@@ -107,11 +107,18 @@ impl Throttle {
         let mut later = Deferred::default();
         let mut locked = self.lock();
         let now = locked.stopwatch.read();
+        let before = State::of(&locked.gate.pace);
         let result = change(&mut locked.gate, now, &mut later);
-        let is_pacing = locked.gate.pace.is_learning() || self.ceiling.is_finite();
-        self.is_pacing.store(is_pacing, Relaxed);
+        let after = State::of(&locked.gate.pace);
+        if after != before {
+            self.is_pacing.store(locked.gate.pace.rate().is_finite(), Relaxed);
+        }
         drop(locked);
         later.to_wake.into_iter().for_each(Waker::wake);
+        #[cfg(feature = "tracing")]
+        if after != before {
+            after.log();
+        }
         result
     }
 
@@ -155,6 +162,35 @@ impl Drop for Place<'_> {
     fn drop(&mut self) {
         if self.claim.ticket.is_some() {
             self.throttle.update(|gate, now, later| gate.leave(&mut self.claim, now, later));
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// Only a ceiling, if there is one, holds calls back.
+    Open,
+    Pacing,
+    QuotaSpent,
+}
+
+impl State {
+    fn of(pace: &Pace) -> Self {
+        match (pace.is_learning(), pace.spent_tries()) {
+            (false, _) => Self::Open,
+            (true, 0) => Self::Pacing,
+            (true, _) => Self::QuotaSpent,
+        }
+    }
+
+    #[cfg(feature = "tracing")]
+    fn log(self) {
+        match self {
+            Self::Open => tracing::info!(target: "retry_core", "throttle opened"),
+            Self::Pacing => tracing::info!(target: "retry_core", "throttle is pacing"),
+            Self::QuotaSpent => {
+                tracing::warn!(target: "retry_core", "throttle found the quota spent")
+            }
         }
     }
 }
