@@ -78,9 +78,19 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         }
     }
 
-    /// Out of line, so that all functions share one copy and the path of success stays short.
     #[inline(never)]
     pub fn failed(
+        &mut self,
+        terms: &Terms<'_>,
+        clock: impl Clock<Instant = I>,
+        failure: &Failure<'_>,
+    ) -> Result<Wait, Stop> {
+        self.grant_or_stop(terms, clock, failure)
+    }
+
+    /// Inlined, so that the copy in [`Count`](super::Count) loses all that is about time.
+    #[inline(always)]
+    pub(super) fn grant_or_stop(
         &mut self,
         terms: &Terms<'_>,
         clock: impl Clock<Instant = I>,
@@ -143,11 +153,13 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         Some((stopwatch.origin, terms.deadline.saturating_sub(stopwatch.skipped)))
     }
 
+    #[inline]
     pub(super) fn time_left(&self, terms: &Terms<'_>, now: Nanos) -> Option<Nanos> {
         self.stopwatch.as_ref().map_or(Some(NEVER), |stopwatch| stopwatch.left(terms, now))
     }
 
     /// After progress or a healthy attempt, this failure counts as the first.
+    #[inline]
     fn start_afresh_if_earned(&mut self, terms: &Terms<'_>, failure: &Failure<'_>, now: Nanos) {
         let mut was_healthy = false;
         if let Some(stopwatch) = &mut self.stopwatch {
@@ -183,9 +195,12 @@ impl<I> Engine<I> {
         self.tally.failures != 0
     }
 
+    /// The outcome passes through, or every success would pay for a register to hold it.
     #[cold]
-    pub fn recovered(&self, terms: &Terms<'_>) {
+    #[inline(never)]
+    pub fn recovered<R>(&self, terms: &Terms<'_>, outcome: R) -> R {
         events::recovered(&terms.caller, self.attempt());
+        outcome
     }
 
     #[cold]
@@ -210,6 +225,7 @@ impl<I> Engine<I> {
 }
 
 /// Whether the retry cost a token. A refusal is free where a throttle holds the load down.
+#[inline]
 fn take_token(shared: &Shared<'_>, failure: &Failure<'_>) -> Result<bool, Reason> {
     match shared.budget {
         None => Ok(false),

@@ -10,6 +10,7 @@ use super::terms::Terms;
 use crate::info::GiveUpInfo;
 use crate::shared::Shared;
 use crate::time::Clock;
+use crate::time::nanos::Nanos;
 
 /// Each method is that of [`Engine`].
 pub struct Count(u32);
@@ -39,8 +40,8 @@ impl Count {
 
     #[cold]
     #[inline(never)]
-    pub fn recovered(&self, terms: &Terms<'_>) {
-        self.engine::<()>().recovered(terms);
+    pub fn recovered<R>(&self, terms: &Terms<'_>, outcome: R) -> R {
+        self.engine::<()>().recovered(terms, outcome)
     }
 
     #[inline(never)]
@@ -50,10 +51,36 @@ impl Count {
         clock: impl Clock,
         failure: &Failure<'_>,
     ) -> Result<Wait, Stop> {
+        self.grant_or_stop(terms, clock, failure)
+    }
+
+    #[inline(always)]
+    fn grant_or_stop(
+        &mut self,
+        terms: &Terms<'_>,
+        clock: impl Clock,
+        failure: &Failure<'_>,
+    ) -> Result<Wait, Stop> {
         let mut engine = self.engine();
-        let next = engine.failed(terms, clock, failure);
+        let next = engine.grant_or_stop(terms, clock, failure);
         self.0 = engine.tally.failures;
         next
+    }
+
+    /// `failed`, and then `give_up` if it comes to that, for a call with no further use for its
+    /// `error`. With all of this out of line, a success costs a fifth less.
+    #[inline(never)]
+    pub fn retry_or_return<E>(
+        &mut self,
+        terms: &Terms<'_>,
+        clock: impl Clock,
+        failure: &Failure<'_>,
+        error: E,
+    ) -> Result<Nanos, E> {
+        self.grant_or_stop(terms, clock, failure).map(|wait| wait.to_sleep).map_err(|stop| {
+            self.give_up(terms, stop, failure);
+            error
+        })
     }
 
     #[inline]

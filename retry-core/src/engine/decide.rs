@@ -50,7 +50,7 @@ impl Facts {
     };
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn decide(
     policy: &Policy,
     tally: &mut Tally,

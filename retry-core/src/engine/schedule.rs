@@ -11,7 +11,7 @@ impl<F: FnMut(u64) -> u64> Draw for F {}
 
 impl Policy {
     /// The wait after attempt number `failed`, given the wait before it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wait(&self, failed: u32, previous: Nanos, draw: &mut impl Draw) -> Nanos {
         let cap = self.max_wait;
         let wait = self.grown(failed).min(cap);
@@ -45,7 +45,7 @@ impl Policy {
         hint + draw(allowed.min(hint / 10).min(ceiling.saturating_sub(hint)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn grown(&self, failed: u32) -> Nanos {
         let multiple = match self.backoff {
             // The default needs no floating point.

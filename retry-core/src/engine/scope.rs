@@ -1,6 +1,7 @@
 //! What a `testing::Scope` does to the calls inside it.
 
 use core::cell::RefCell;
+use core::mem::ManuallyDrop;
 use core::time::Duration;
 use std::collections::BTreeSet;
 use std::string::String;
@@ -42,7 +43,9 @@ pub(crate) struct Recorder {
 }
 
 std::thread_local! {
-    static RECORDER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
+    // It is only ever lent, and a thread-local with no destructor is quicker to read.
+    static RECORDER: ManuallyDrop<RefCell<Option<Recorder>>> =
+        const { ManuallyDrop::new(RefCell::new(None)) };
 }
 
 impl Recorder {
@@ -59,21 +62,26 @@ pub(crate) fn enter<R>(recorder: &mut Option<Recorder>, f: impl FnOnce() -> R) -
 
     impl Drop for Leave<'_> {
         fn drop(&mut self) {
-            *self.0 = RECORDER.replace(self.0.take());
+            *self.0 = RECORDER.with(|lent| lent.replace(self.0.take()));
         }
     }
 
     let lent = recorder.take().map(|recorder| Recorder { task: Task::current(), ..recorder });
-    *recorder = RECORDER.replace(lent);
+    *recorder = RECORDER.with(|outer| outer.replace(lent));
     let _leave = Leave(recorder);
     f()
 }
 
-/// `None` outside a scope, which includes a thread that is ending.
+/// `None` outside a scope.
 #[inline]
 fn with_recorder<R>(f: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
+    RECORDER.with(|lent| lent.borrow().is_some()).then(|| with_lent_recorder(f))?
+}
+
+#[cold]
+fn with_lent_recorder<R>(f: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
     let own = |recorder: &&mut Recorder| recorder.task == Task::current();
-    RECORDER.try_with(|recorder| recorder.borrow_mut().as_mut().filter(own).map(f)).ok()?
+    RECORDER.with(|lent| lent.borrow_mut().as_mut().filter(own).map(f))
 }
 
 #[inline]

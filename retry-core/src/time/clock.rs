@@ -7,7 +7,6 @@ use core::task::Waker;
 use core::time::Duration;
 
 use super::nanos::Nanos;
-use super::sleep::Sleep;
 
 pub trait Clock: Copy {
     type Instant: Copy + Sub<Output = Duration>;
@@ -19,22 +18,14 @@ pub trait Clock: Copy {
 }
 
 pub trait AsyncClock: Clock {
-    type Timer: Future;
-    /// Unlike a plain timer, it shares its task with a running attempt.
+    type Sleep: Future<Output = ()>;
+    /// Unlike a sleep, it shares its task with a running attempt.
     type Alarm: Future;
 
-    fn timer(self, wait: Duration) -> Self::Timer;
+    fn sleep(self, wait: Nanos) -> Self::Sleep;
 
     /// Rings `limit` after `from`, which may be past. `None` if that is too far off to represent.
     fn alarm(self, from: Self::Instant, limit: Duration) -> Option<Self::Alarm>;
-
-    #[inline(never)]
-    fn sleep(self, wait: Nanos) -> Sleep<Self::Timer> {
-        match wait {
-            0 => Sleep::Yield,
-            _ => Sleep::On { timer: self.timer(Duration::from_nanos(wait)) },
-        }
-    }
 }
 
 pub trait BlockingClock: Clock {

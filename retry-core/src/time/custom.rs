@@ -7,7 +7,9 @@ use core::task::{Context, Waker};
 use core::time::Duration;
 
 use super::clock::{AsyncClock, BlockingClock, Clock};
+use super::nanos::Nanos;
 use super::random;
+use super::sleep::{Sleep, Timers};
 use super::timer::Timer;
 
 /// What this gives is a timer whatever it got, so a wrong value is one error, at `timer = …`.
@@ -34,12 +36,21 @@ impl<T: Timer + ?Sized> Clock for &T {
     }
 }
 
+impl<S> Timers<S> for () {
+    fn set(_: Duration) -> S {
+        unreachable!("only a zero wait is left unset")
+    }
+}
+
 impl<T: Timer + ?Sized> AsyncClock for &T {
-    type Timer = T::Sleep;
+    type Sleep = Sleep<T::Sleep, ()>;
     type Alarm = T::Sleep;
 
-    fn timer(self, wait: Duration) -> T::Sleep {
-        T::sleep(self, wait)
+    fn sleep(self, wait: Nanos) -> Self::Sleep {
+        match wait {
+            0 => Sleep::unset(0),
+            _ => Sleep::Set { timer: T::sleep(self, Duration::from_nanos(wait)) },
+        }
     }
 
     fn alarm(self, from: T::Instant, limit: Duration) -> Option<T::Sleep> {

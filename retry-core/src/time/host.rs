@@ -15,6 +15,7 @@ impl Clock for Host {
         HostInstant::now()
     }
 
+    #[inline]
     fn draw(self, most: u64) -> u64 {
         random::draw(most)
     }

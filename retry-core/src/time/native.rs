@@ -24,6 +24,7 @@ impl Clock for Thread {
         Instant::now()
     }
 
+    #[inline]
     fn draw(self, most: u64) -> u64 {
         random::draw(most)
     }

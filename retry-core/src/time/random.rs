@@ -2,8 +2,9 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use rand::SeedableRng;
+use rand::distr::uniform::{UniformInt, UniformSampler};
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
 /// A named algorithm, as `SmallRng` differs between platforms.
 #[derive(Clone)]
@@ -16,18 +17,21 @@ impl Random {
 
     #[inline]
     pub(crate) fn up_to(&mut self, most: u64) -> u64 {
-        self.0.random_range(0..=most)
+        // `random_range(0..=most)`, by the entry that the compiler inlines.
+        UniformInt::<u64>::sample_single_inclusive(0, most, &mut self.0).expect("the range holds 0")
     }
 }
 
 super::with_host! {
     /// A number from 0 to `most`, from a generator that the host seeds once a thread.
+    #[inline]
     pub(crate) fn draw(most: u64) -> u64 {
         use core::cell::RefCell;
         std::thread_local! {
             static RANDOM: RefCell<Random> = RefCell::new(Random::seeded(entropy()));
         }
-        RANDOM.with_borrow_mut(|random| random.up_to(most))
+        // Unlike `with`, this is inlined. It cannot fail, as the generator has no destructor.
+        RANDOM.try_with(|random| random.borrow_mut().up_to(most)).expect("it is never dropped")
     }
 }
 

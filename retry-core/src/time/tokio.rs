@@ -5,46 +5,60 @@ use core::task::{Context, Poll};
 use core::time::Duration;
 
 use tokio::task::coop::{Unconstrained, unconstrained};
-use tokio::time::{Instant, Sleep, sleep, sleep_until};
+use tokio::time::{self, Instant};
 
 use super::clock::AsyncClock;
 use super::host::Host;
+use super::nanos::Nanos;
+use super::sleep::{Sleep, Timers};
 
-impl AsyncClock for Host {
-    type Timer = Sleep;
-    // An attempt that uses up the task's cooperative budget would keep a plain sleep pending.
-    type Alarm = Unconstrained<LazySleep>;
+impl Timers<time::Sleep> for Host {
+    #[inline]
+    fn set(wait: Duration) -> time::Sleep {
+        time::sleep(wait)
+    }
 
     #[inline]
-    fn timer(self, wait: Duration) -> Sleep {
-        sleep(wait)
+    fn is_over(timer: &time::Sleep) -> bool {
+        timer.is_elapsed()
+    }
+}
+
+impl AsyncClock for Host {
+    type Sleep = Sleep<time::Sleep, Self>;
+    // An attempt that uses up the task's cooperative budget would keep a plain sleep pending.
+    type Alarm = Unconstrained<LazyAlarm>;
+
+    #[inline]
+    fn sleep(self, wait: Nanos) -> Self::Sleep {
+        Sleep::unset(wait)
     }
 
     #[inline]
     fn alarm(self, from: Instant, limit: Duration) -> Option<Self::Alarm> {
-        Some(unconstrained(LazySleep::Until { end: from.checked_add(limit)? }))
+        Some(unconstrained(LazyAlarm::Unset { end: from.checked_add(limit)? }))
     }
 }
 
 pin_project_lite::pin_project! {
-    /// Makes its `Sleep` when first polled, so that an attempt that is ready at once needs none.
+    /// Sets its timer when first polled, so that an attempt that is ready at once needs none.
     #[project = Projected]
-    pub enum LazySleep {
-        Until { end: Instant },
-        Set { #[pin] sleep: Sleep },
+    pub enum LazyAlarm {
+        Unset { end: Instant },
+        Set { #[pin] timer: time::Sleep },
     }
 }
 
-impl Future for LazySleep {
+impl Future for LazyAlarm {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         loop {
             match self.as_mut().project() {
-                Projected::Until { end: &mut end } => {
-                    self.set(Self::Set { sleep: sleep_until(end) });
+                Projected::Unset { end: &mut end } => {
+                    self.set(Self::Set { timer: time::sleep_until(end) });
                 }
-                Projected::Set { sleep } => return sleep.poll(cx),
+                Projected::Set { timer } => return timer.poll(cx),
             }
         }
     }

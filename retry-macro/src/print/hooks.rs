@@ -80,6 +80,9 @@ impl Printer<'_> {
 
     /// Runs `the_loop`, and gives up with its failure. By then `cancel` borrows nothing any more.
     pub(super) fn finish(&self, the_loop: &TokenStream) -> TokenStream {
+        if self.returns_in_one_step() {
+            return the_loop.clone();
+        }
         let (terms, failure) = (self.with_shared(&self.named_terms()), self.failure());
         let stopped = code! {
             let (__retry_failure, __retry_stop) = #the_loop;

@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 
 use super::{Printer, checked, code};
 use crate::parse::keys::Field;
+use crate::parse::options::Options;
+use crate::plan::Engine;
 use crate::syntax::tokens::located_at;
 
 impl Printer<'_> {
@@ -33,6 +35,17 @@ impl Printer<'_> {
             facts.extend(code!(let __retry_progressed = #advanced;));
             failure.extend(code!(.progressed(__retry_progressed)));
         }
+        if self.returns_in_one_step() {
+            let outcome = self.outcome(&code!(fail), &code!(__retry_failure));
+            return code! {
+                #facts
+                let __retry_next = __retry_engine.retry_or_return(&#terms, #clock, &#failure, __retry_failure);
+                let __retry_wait = match __retry_next {
+                    __retry::Ok(__retry_wait) => __retry_wait,
+                    __retry::Err(__retry_failure) => break '__retry_call #outcome,
+                };
+            };
+        }
         code! {
             #facts
             let __retry_next = __retry_engine.failed(&#terms, #clock, &#failure);
@@ -41,6 +54,17 @@ impl Printer<'_> {
                 __retry::Err(__retry_stop) => break '__retry_call (__retry_failure, __retry_stop),
             };
         }
+    }
+
+    /// Whether nothing but the caller wants the error once the engine has seen it.
+    pub(super) fn returns_in_one_step(&self) -> bool {
+        let Options { on_retry, cancel, give_up, log_error, when_ok, .. } = self.keys;
+        self.plan.engine == Engine::Count
+            && on_retry.is_none()
+&& give_up.is_none()
+            && cancel.is_none()
+&& when_ok.is_none()
+            && log_error.is_none()
     }
 
     /// Describes `__retry_failure` for the events.
@@ -87,12 +111,13 @@ impl Printer<'_> {
 
     fn sleep(&self) -> TokenStream {
         let clock = self.clock();
+        let length = if self.returns_in_one_step() { code!(__retry_wait) } else { code!(__retry_wait.to_sleep) };
         if self.is_blocking {
-            return code!(__retry::BlockingClock::sleep(#clock, __retry_wait.to_sleep););
+            return code!(__retry::BlockingClock::sleep(#clock, #length););
         }
         // Apart from the await, so that no temporary of `timer = …` lives through it.
         let set =
-            code!(let __retry_sleep = __retry::AsyncClock::sleep(#clock, __retry_wait.to_sleep););
+            code!(let __retry_sleep = __retry::AsyncClock::sleep(#clock, #length););
         if self.keys.cancel.is_none() {
             return code!(#set __retry_sleep.await;);
         }

@@ -25,7 +25,7 @@ pub async fn wait_for_turn<C: AsyncClock>(
         let cancelled = cancel.has_come(cx);
         match engine.admit_in_turn(terms, clock, &mut queue, cx.waker(), cancelled)? {
             Admission::Go => return Poll::Ready(Ok(())),
-            Admission::Wait(wait) => timer.set(Some(clock.timer(Duration::from_nanos(wait)))),
+            Admission::Wait(wait) => timer.set(Some(clock.sleep(wait))),
         }
         if timer.as_mut().as_pin_mut().is_some_and(|timer| timer.poll(cx).is_ready()) {
             cx.waker().wake_by_ref();
