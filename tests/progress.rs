@@ -62,7 +62,7 @@ fn attempts_and_waits_can_be_named_and_sent_and_need_no_runtime() {
         (attempts.failed(true).unwrap_err(), format!("{attempts:?} {:?}", EXACT.waits()))
     });
     let (info, printed) = given.join().unwrap();
-    assert_eq!((info.attempts, info.reason), (3, Reason::Exhausted));
+    assert_eq!(anyhow::Error::from(info).to_string(), "gave up after attempt 3: exhausted");
     assert_eq!(
         printed,
         format!("Attempts {{ policy: {EXACT:?}, count: 3, .. }} Waits {{ policy: {EXACT:?}, .. }}")

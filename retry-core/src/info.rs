@@ -52,7 +52,7 @@ impl RetryInfo {
     }
 }
 
-/// The second argument of `give_up`.
+/// The second argument of `give_up`, and the error of `Attempts::failed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GiveUpInfo {
@@ -70,6 +70,14 @@ impl GiveUpInfo {
         Self { attempts, reason }
     }
 }
+
+impl fmt::Display for GiveUpInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "gave up after attempt {}: {}", self.attempts, self.reason)
+    }
+}
+
+impl core::error::Error for GiveUpInfo {}
 
 /// Why a call gave up. Displays as in the events: `out_of_time`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

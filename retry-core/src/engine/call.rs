@@ -96,7 +96,8 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         clock: impl Clock<Instant = I>,
         failure: &Failure<'_>,
     ) -> Result<Wait, Stop> {
-        let now = self.stopwatch.as_ref().map_or(0, |stopwatch| stopwatch.read(clock));
+        let (shared_tries, in_scope) = (nesting::tries_left(), scope::is_entered());
+        let now = self.now(clock);
         self.start_afresh_if_earned(terms, failure, now);
         let facts = Facts {
             verdict: failure.verdict,
@@ -104,20 +105,23 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
                 .dropped_by
                 .is_some_and(|limit| limit == Limit::Deadline || now >= terms.deadline),
             cancelled: failure.cancelled,
-            shared_tries_spent: nesting::tries_spent(),
+            shared_tries_spent: shared_tries == Some(0),
             time_left: self.time_left(terms, now),
         };
-        let draw = |most| scope::draw(most).unwrap_or_else(|| clock.draw(most));
+        let draw = |most| if in_scope { scope::draw(most) } else { clock.draw(most) };
         let announced = decide(&terms.policy, &mut self.tally, &facts, draw)?;
         // Last, so that a retry refused for another reason takes no token.
         let took_token = take_token(&terms.shared, failure)?;
 
         let attempt = self.tally.failures;
         events::retrying(&terms.caller, &failure.subject, attempt, announced);
-        if !terms.policy.unlimited {
+        if shared_tries.is_some() && !terms.policy.unlimited {
             nesting::count_retry();
         }
-        let to_sleep = scope::record(terms, &failure.subject, attempt, announced);
+        let to_sleep = match in_scope {
+            true => scope::record(terms, &failure.subject, attempt, announced),
+            false => announced,
+        };
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.skipped =
                 stopwatch.skipped.saturating_add(announced.saturating_sub(to_sleep));
@@ -151,6 +155,12 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
     pub(crate) fn deadline(&self, terms: &Terms<'_>) -> Option<(I, Nanos)> {
         let stopwatch = self.stopwatch.as_ref().filter(|_| terms.deadline != NEVER)?;
         Some((stopwatch.origin, terms.deadline.saturating_sub(stopwatch.skipped)))
+    }
+
+    /// 0 if nothing needs the clock.
+    #[inline]
+    pub(super) fn now(&self, clock: impl Clock<Instant = I>) -> Nanos {
+        self.stopwatch.as_ref().map_or(0, |stopwatch| stopwatch.read(clock))
     }
 
     #[inline]
@@ -198,7 +208,7 @@ impl<I> Engine<I> {
     /// The outcome passes through, or every success would pay for a register to hold it.
     #[cold]
     #[inline(never)]
-    pub fn recovered<R>(&self, terms: &Terms<'_>, outcome: R) -> R {
+    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
         events::recovered(&terms.caller, self.attempt());
         outcome
     }

@@ -7,6 +7,7 @@ use super::call::{Engine, Hook, Stop, Wait};
 use super::decide::Tally;
 use super::failure::Failure;
 use super::terms::Terms;
+use crate::events;
 use crate::info::GiveUpInfo;
 use crate::shared::Shared;
 use crate::time::Clock;
@@ -40,8 +41,9 @@ impl Count {
 
     #[cold]
     #[inline(never)]
-    pub fn recovered<R>(&self, terms: &Terms<'_>, outcome: R) -> R {
-        self.engine::<()>().recovered(terms, outcome)
+    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
+        events::recovered(&terms.caller, self.attempt());
+        outcome
     }
 
     #[inline(never)]
@@ -73,9 +75,9 @@ impl Count {
     pub fn retry_or_return<E>(
         &mut self,
         terms: &Terms<'_>,
+        error: E,
         clock: impl Clock,
         failure: &Failure<'_>,
-        error: E,
     ) -> Result<Nanos, E> {
         self.grant_or_stop(terms, clock, failure).map(|wait| wait.to_sleep).map_err(|stop| {
             self.give_up(terms, stop, failure);

@@ -64,7 +64,7 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
         cancelled: bool,
     ) -> Result<Admission, Reason> {
         let Shared { throttle, breaker, .. } = terms.shared;
-        let now = self.engine.stopwatch.as_ref().map_or(0, |stopwatch| stopwatch.read(clock));
+        let now = self.engine.now(clock);
         let end = self.engine.time_left(terms, now).map_or(0, |left| now.saturating_add(left));
         let wait = |wait: Nanos, until: Nanos, reason| match until.saturating_sub(now) {
             _ if cancelled => Err(Reason::Cancelled),

@@ -30,9 +30,10 @@ impl Inner {
     }
 }
 
+/// `None` if no call around this one shares its tries.
 #[inline]
-pub(super) fn tries_spent() -> bool {
-    Inner::current().is_some_and(|inner| inner.left() == Some(0))
+pub(super) fn tries_left() -> Option<u32> {
+    Inner::current().map(|inner| inner.left().unwrap_or(u32::MAX))
 }
 
 #[inline]

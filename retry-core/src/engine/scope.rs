@@ -72,21 +72,21 @@ pub(crate) fn enter<R>(recorder: &mut Option<Recorder>, f: impl FnOnce() -> R) -
     f()
 }
 
-/// `None` outside a scope.
 #[inline]
-fn with_recorder<R>(f: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
-    RECORDER.with(|lent| lent.borrow().is_some()).then(|| with_lent_recorder(f))?
+pub(super) fn is_entered() -> bool {
+    RECORDER.with(|lent| lent.borrow().is_some()) && with_recorder(|_| ()).is_some()
 }
 
+/// `None` outside a scope.
 #[cold]
-fn with_lent_recorder<R>(f: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
+fn with_recorder<R>(f: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
     let own = |recorder: &&mut Recorder| recorder.task == Task::current();
     RECORDER.with(|lent| lent.borrow_mut().as_mut().filter(own).map(f))
 }
 
-#[inline]
-pub(super) fn draw(most: u64) -> Option<u64> {
-    with_recorder(|recorder| recorder.random.up_to(most))
+/// The scope's jitter, which is none outside it.
+pub(super) fn draw(most: u64) -> u64 {
+    with_recorder(|recorder| recorder.random.up_to(most)).unwrap_or(0)
 }
 
 crate::time::with_host! {
@@ -96,7 +96,6 @@ crate::time::with_host! {
 }
 
 /// Gives how long to sleep for `wait`.
-#[inline]
 pub(super) fn record(terms: &Terms<'_>, subject: &Subject<'_>, attempt: u32, wait: Nanos) -> Nanos {
     with_recorder(|recorder| recorder.record(terms, subject, attempt, wait)).unwrap_or(wait)
 }

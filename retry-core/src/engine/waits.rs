@@ -34,8 +34,8 @@ impl Policy {
         /// ```
         #[cfg_attr(docsrs, doc(auto_cfg = false), doc(cfg(feature = "std")))]
         pub fn waits(self) -> Waits {
-            let seed = super::scope::draw(u64::MAX);
-            self.waits_seeded(seed.unwrap_or_else(|| crate::time::random::draw(u64::MAX)))
+            use {super::scope, crate::time::random};
+            self.waits_seeded(if scope::is_entered() { scope::draw } else { random::draw }(u64::MAX))
         }
     }
 

@@ -28,8 +28,18 @@ pin_project_lite::pin_project! {
         Yielded,
         Set { #[pin] timer: T },
     }
+
+    // Makes the drop too long to be inlined into that of the retried function, where it would cost
+    // every finished call a dozen instructions.
+    impl<T, K> PinnedDrop for Sleep<T, K> {
+        #[inline(never)]
+        fn drop(this: Pin<&mut Self>) {
+            core::hint::black_box(this);
+        }
+    }
 }
 
+// All of it is out of line, so that the retried function saves fewer registers on success.
 impl<T: Future, K: Timers<T>> Sleep<T, K> {
     #[inline]
     pub(super) fn unset(wait: Nanos) -> Self {
@@ -47,18 +57,22 @@ impl<T: Future, K: Timers<T>> Sleep<T, K> {
         let Projected::Set { timer } = self.project() else { unreachable!("it was just set") };
         timer.poll(cx).map(drop)
     }
+
+    #[inline(never)]
+    fn resume(timer: Pin<&mut T>, cx: &mut Context<'_>) -> Poll<()> {
+        if K::is_over(&timer) { Poll::Ready(()) } else { timer.poll(cx).map(drop) }
+    }
 }
 
 impl<T: Future, K: Timers<T>> Future for Sleep<T, K> {
     type Output = ();
 
-    // Out of line, so that the retried function saves fewer registers on success.
     #[inline(never)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         match self.as_mut().project() {
             Projected::Unset { wait: &mut wait, .. } => self.start(wait, cx),
-            Projected::Set { timer } if !K::is_over(&timer) => timer.poll(cx).map(drop),
-            Projected::Set { .. } | Projected::Yielded => Poll::Ready(()),
+            Projected::Set { timer } => Self::resume(timer, cx),
+            Projected::Yielded => Poll::Ready(()),
         }
     }
 }

@@ -15,7 +15,8 @@ use super::sleep::{Sleep, Timers};
 impl Timers<time::Sleep> for Host {
     #[inline]
     fn set(wait: Duration) -> time::Sleep {
-        time::sleep(wait)
+        // No wait is over 584 years, which an `Instant` can add.
+        time::sleep_until(Instant::now() + wait)
     }
 
     #[inline]

@@ -223,7 +223,7 @@ impl Printer<'_> {
         code! {
             #(__retry_engine.succeeded(#shared);)*
             if __retry_engine.has_failed() {
-                return __retry_engine.recovered(&#terms, __retry_outcome);
+                return __retry_engine.recovered(__retry_outcome, &#terms);
             }
             return __retry_outcome;
         }

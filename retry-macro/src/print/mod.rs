@@ -84,15 +84,19 @@ impl<'a> Printer<'a> {
 
     fn call(&self, arguments: &TokenStream) -> TokenStream {
         let core = self.core_path();
-        let (features, terms, engine) = (self.require_features(), self.bind_terms(), self.engine());
+        let (timer, terms, engine) = (self.default_timer(), self.bind_terms(), self.engine());
         let finish = self.finish(&self.the_loop());
-        code! {
-            use #core as __retry;
+        let call = code! {
             #arguments
-            #features
+            #timer
             #terms
             let mut __retry_engine = #engine;
             #finish
+        };
+        let hedge = self.keys.sharing(Sharer::Hedge).map(|hedge| &hedge.key);
+        match self.keys.gate().or(hedge).or(self.keys.share_tries.as_ref()).map(Ident::to_string) {
+            Some(key) => code!(use #core as __retry; __retry::needs_std!(#key, { #call })),
+            None => code!(use #core as __retry; #call),
         }
     }
 
@@ -133,15 +137,10 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Each of these macros is an error if its feature is off, so each is called only once.
-    fn require_features(&self) -> TokenStream {
+    /// Each of these macros is an error if its feature is off, so it is called only once.
+    fn default_timer(&self) -> Option<TokenStream> {
         let default = if self.is_blocking { code!(thread_timer) } else { code!(default_timer) };
-        let timer =
-            self.keys.timer.is_none().then(|| code!(let __retry_timer = __retry::#default!();));
-        let hedge = self.keys.sharing(Sharer::Hedge).map(|hedge| &hedge.key);
-        let needs_std = self.keys.gate().or(hedge).or(self.keys.share_tries.as_ref());
-        let needs_std = needs_std.map(Ident::to_string).into_iter();
-        code!(#timer #(__retry::needs_std!(#needs_std);)*)
+        self.keys.timer.is_none().then(|| code!(let __retry_timer = __retry::#default!();))
     }
 
     /// Where a message about the outcome's type points.

@@ -39,7 +39,8 @@ impl Printer<'_> {
             let outcome = self.outcome(&code!(fail), &code!(__retry_failure));
             return code! {
                 #facts
-                let __retry_next = __retry_engine.retry_or_return(&#terms, #clock, &#failure, __retry_failure);
+                let __retry_facts = #failure;
+                let __retry_next = __retry_engine.retry_or_return(&#terms, __retry_failure, #clock, &__retry_facts);
                 let __retry_wait = match __retry_next {
                     __retry::Ok(__retry_wait) => __retry_wait,
                     __retry::Err(__retry_failure) => break '__retry_call #outcome,
@@ -61,9 +62,9 @@ impl Printer<'_> {
         let Options { on_retry, cancel, give_up, log_error, when_ok, .. } = self.keys;
         self.plan.engine == Engine::Count
             && on_retry.is_none()
-&& give_up.is_none()
+            && give_up.is_none()
             && cancel.is_none()
-&& when_ok.is_none()
+            && when_ok.is_none()
             && log_error.is_none()
     }
 
@@ -111,13 +112,16 @@ impl Printer<'_> {
 
     fn sleep(&self) -> TokenStream {
         let clock = self.clock();
-        let length = if self.returns_in_one_step() { code!(__retry_wait) } else { code!(__retry_wait.to_sleep) };
+        let length = if self.returns_in_one_step() {
+            code!(__retry_wait)
+        } else {
+            code!(__retry_wait.to_sleep)
+        };
         if self.is_blocking {
             return code!(__retry::BlockingClock::sleep(#clock, #length););
         }
         // Apart from the await, so that no temporary of `timer = …` lives through it.
-        let set =
-            code!(let __retry_sleep = __retry::AsyncClock::sleep(#clock, #length););
+        let set = code!(let __retry_sleep = __retry::AsyncClock::sleep(#clock, #length););
         if self.keys.cancel.is_none() {
             return code!(#set __retry_sleep.await;);
         }

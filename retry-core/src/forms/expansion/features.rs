@@ -52,7 +52,7 @@ macro_rules! __thread_timer {
     };
 }
 
-/// Stands for a key that needs a thread-local, a lock or the default clock.
+/// Wraps a call with a key that needs a thread-local, a lock or the default clock.
 #[cfg(any(
     feature = "wasm",
     all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))
@@ -60,7 +60,9 @@ macro_rules! __thread_timer {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __needs_std {
-    ($key:literal) => {};
+    ($key:literal, $call:tt) => {
+        $call
+    };
 }
 
 #[cfg(not(any(
@@ -70,7 +72,7 @@ macro_rules! __needs_std {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __needs_std {
-    ($key:literal) => {
+    ($key:literal, $call:tt) => {
         ::core::compile_error!(::core::concat!(
             "`",
             $key,
