@@ -6,6 +6,9 @@ use core::pin::pin;
 use core::task::{Context, Waker};
 use core::time::Duration;
 
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+use pollster::block_on;
+
 use super::clock::{AsyncClock, BlockingClock, Clock};
 use super::random;
 use super::timer::Timer;
@@ -51,12 +54,8 @@ impl<T: Timer + ?Sized> BlockingClock for &T {
     fn block(self, wait: Duration) {
         let mut sleep = pin!(T::sleep(self, wait));
         // A timer that has blocked by itself is spared the waker, which `block_on` allocates.
-        while sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
-            #[cfg(feature = "std")]
-            return drop(pollster::block_on(sleep));
-            // There is no thread to park.
-            #[cfg(not(feature = "std"))]
-            core::hint::spin_loop();
+        if sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            block_on(sleep);
         }
     }
 
@@ -66,5 +65,13 @@ impl<T: Timer + ?Sized> BlockingClock for &T {
             #[cfg(feature = "std")]
             std::thread::park();
         }
+    }
+}
+
+/// There is no thread to park.
+#[cfg(not(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))))]
+fn block_on(mut sleep: core::pin::Pin<&mut impl Future>) {
+    while sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+        core::hint::spin_loop();
     }
 }
