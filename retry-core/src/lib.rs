@@ -24,6 +24,7 @@
 //! | `metrics` | a counter of those events and a histogram of waits |
 //! | `serde` | `Policy` in config files |
 //! | `wasm` | the default timer on `wasm32-unknown-unknown` |
+//! | `async-io` | `AsyncIo`, a timer for any executor |
 //! | `anyhow`, `http`, `reqwest-0_13`, `tonic-0_14`, `sqlx-0_9` | `when = transient` for that crate's types |
 
 #![no_std]
@@ -53,6 +54,8 @@ pub use self::forms::outcome::Outcome;
 #[cfg(feature = "std")]
 pub use self::forms::testing;
 pub use self::info::{GiveUpInfo, Reason, Rejected, RetryInfo, TimedOut, Verdict};
+#[cfg(all(feature = "async-io", any(unix, windows)))]
+pub use self::integrations::async_io::AsyncIo;
 #[cfg(feature = "http")]
 pub use self::integrations::http;
 #[doc(hidden)]

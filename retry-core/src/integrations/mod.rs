@@ -1,5 +1,7 @@
 //! Other crates and protocols, each behind its feature.
 
+#[cfg(all(feature = "async-io", any(unix, windows)))]
+pub(crate) mod async_io;
 #[cfg(feature = "serde")]
 mod config;
 #[cfg(feature = "http")]
