@@ -16,3 +16,6 @@ fails_with_one_error 'no global memory allocator found' build_firmware link-allo
 cargo clippy --locked --lib --features panic-handler -- -D warnings -C panic=abort
 cargo test --locked
 check_refused_programs
+
+# Another crate in the build may turn on any feature.
+cargo test --locked --features retry-core/default

@@ -13,15 +13,21 @@ runner="$tools/wasm-bindgen-$bindgen/bin/wasm-bindgen-test-runner"
 
 export CARGO_BUILD_TARGET=wasm32-unknown-unknown CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="$runner"
 
-for features in --features=wasm "--no-default-features --features=wasm" --no-default-features; do
-    cargo clippy --locked --no-deps --package retry-core $features -- -D warnings
+features=$(manifest retry-core '.features | keys[]')
+for feature in "" $features default,wasm; do
+    echo "--- feature: ${feature:-none}"
+    cargo clippy --locked --no-deps --package retry-core --no-default-features --features "$feature" \
+        -- -D warnings
 done
 
 cd tests/platforms/wasm
 cargo clippy --locked --all-targets -- -D warnings
 cargo test --locked
 cargo test --locked --features retry-core/default
-for features in retry-core/default retry-core/std; do
-    fails_with_one_error "turn on retry-core's \`wasm\` feature" \
-        cargo check --locked --no-default-features --features "$features" --tests
+
+echo "--- with no JavaScript host, \`std\` changes nothing for a no_std crate"
+for features in "" retry-core/std retry-core/default; do
+    cargo test --locked --no-default-features --features "$features"
 done
+cd ../no_std
+check_refused_programs --features retry-core/default

@@ -1,4 +1,4 @@
-// `share_tries` needs retry-core's `std` feature: turn it on
+// first of several: `share_tries` needs retry-core's `std` feature
 
 use retry_core::{Timer, retry};
 

@@ -6,6 +6,7 @@
 extern crate alloc;
 
 pub mod radio;
+pub mod seeded;
 pub mod sensor;
 pub mod simulator;
 
@@ -20,5 +21,6 @@ fn halt(_: &core::panic::PanicInfo) -> ! {
 /// Instantiates the generic functions, so that the final artifact has their code.
 pub fn report(board: &simulator::Simulator) -> Option<u32> {
     let reading = sensor::read(&sensor::Board(board))?;
+    let reading = radio::calibrate(board, reading)?;
     simulator::run(radio::send(board, &sensor::BUDGET, reading.into())).ok()
 }

@@ -1,10 +1,10 @@
-//! An async function under both limits that interrupt.
+//! Async calls: a function under both limits that interrupt, and an inline one.
 
 use core::future::pending;
 
-use retry_core::{Budget, Reason, TimedOut, retry};
+use retry_core::{Budget, Reason, TimedOut, retry, retrying};
 
-use crate::simulator::{Simulator, Ticker};
+use crate::simulator::{Simulator, Ticker, run};
 
 #[derive(Debug, PartialEq)]
 pub enum Error {
@@ -31,4 +31,12 @@ impl From<TimedOut> for Error {
 )]
 pub async fn send(board: &Simulator, budget: &Budget, packet: u32) -> Result<u32, Error> {
     if board.attempt() { Ok(packet) } else { pending().await }
+}
+
+/// Raises `power` until an attempt gets through.
+pub fn calibrate(board: &Simulator, mut power: u16) -> Option<u16> {
+    run(retrying!(timer = Ticker(board), base_ms = 10, jitter = "none", keep(power), async {
+        *power += 1;
+        board.attempt().then_some(*power)
+    }))
 }

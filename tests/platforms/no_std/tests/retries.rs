@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use no_std_consumer::radio::{Error, send};
+use no_std_consumer::radio::{Error, calibrate, send};
+use no_std_consumer::seeded::{SEED, WAITS};
 use no_std_consumer::sensor::{self, Board, Hardware};
 use no_std_consumer::simulator::{Simulator, Ticker, run};
-use retry_core::{Budget, Reason, retry};
+use retry_core::{Budget, Reason, retry, retrying};
 
 const fn ms(ms: u64) -> Duration {
     Duration::from_millis(ms)
@@ -56,6 +57,26 @@ fn an_empty_budget_ends_the_call() {
     let board = Simulator::new(1, u32::MAX);
     assert_eq!(run(send(&board, &Budget::new(0.0, 1), 7)), Err(Error::GaveUp(Reason::OverBudget)));
     assert_eq!(board.uptime(), ms(20 + 5 + 20));
+}
+
+#[test]
+fn an_inline_call_keeps_what_it_names() {
+    let board = Simulator::new(1, 2);
+    assert_eq!((calibrate(&board, 20), board.uptime()), (Some(23), ms(10 + 20)));
+}
+
+#[test]
+fn an_inline_call_can_block() {
+    let board = Simulator::new(1, 1);
+    let reading = retrying!(blocking, timer = Board(&board), jitter = "none", board.read_sensor());
+    assert_eq!((reading, board.uptime()), (Some(21), ms(100)));
+}
+
+#[test]
+fn a_seed_gives_the_pinned_waits() {
+    for (policy, pinned) in WAITS {
+        assert_eq!(Vec::from_iter(policy.waits_seeded(SEED).map(|wait| wait.as_nanos())), pinned);
+    }
 }
 
 #[test]

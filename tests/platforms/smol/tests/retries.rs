@@ -1,13 +1,12 @@
-//! Waits and time limits on smol's real timer.
+//! Waits and time limits on async-io's real timer.
 
 use std::collections::HashSet;
 use std::future::pending;
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
-use retry_core::{Reason, retry};
+use retry_core::{AsyncIo, Reason, Throttle, retry, retrying};
 use smol::block_on;
-use smol_consumer::Smol;
 
 const fn ms(ms: u64) -> Duration {
     Duration::from_millis(ms)
@@ -15,7 +14,7 @@ const fn ms(ms: u64) -> Duration {
 
 #[test]
 fn a_spawned_task_waits_between_attempts() {
-    #[retry(timer = Smol, tries = 4, base_ms = 10, jitter = "none", attempt = n)]
+    #[retry(timer = AsyncIo, tries = 4, base_ms = 10, jitter = "none", attempt = n)]
     async fn fails_twice() -> Option<u32> {
         (n == 3).then_some(n)
     }
@@ -28,7 +27,7 @@ fn a_spawned_task_waits_between_attempts() {
 #[test]
 fn jitter_varies_with_no_seed_from_the_timer() {
     #[retry(
-        timer = Smol,
+        timer = AsyncIo,
         tries = 9,
         backoff = "fixed",
         base_ms = 2,
@@ -47,7 +46,7 @@ fn jitter_varies_with_no_seed_from_the_timer() {
 
 #[test]
 fn a_timeout_drops_each_attempt_that_hangs() {
-    #[retry(timer = Smol, base_ms = 0, timeout_ms = 10, attempt = n)]
+    #[retry(timer = AsyncIo, base_ms = 0, timeout_ms = 10, attempt = n)]
     async fn hangs(times: u32) -> io::Result<u32> {
         if n <= times { pending().await } else { Ok(n) }
     }
@@ -61,7 +60,7 @@ fn a_timeout_drops_each_attempt_that_hangs() {
 #[test]
 fn a_deadline_drops_the_attempt_and_ends_the_call() {
     #[retry(
-        timer = Smol,
+        timer = AsyncIo,
         tries = "unlimited",
         deadline_ms = 30,
         give_up = |error, info| Ok((error.kind(), info.attempts, info.reason)),
@@ -76,24 +75,30 @@ fn a_deadline_drops_the_attempt_and_ends_the_call() {
 }
 
 #[test]
-fn an_inner_function_starts_no_wait_past_the_outer_deadline() {
-    #[retry(timer = Smol, tries = 1, deadline_ms = 20_000)]
-    async fn outer(inner_wait: Duration) -> io::Result<(u32, Reason)> {
-        inner(inner_wait).await
+fn an_inline_call_keeps_what_it_names() {
+    let mut sent = Vec::new();
+    let call = retrying!(timer = AsyncIo, base_ms = 1, attempt = n, keep(sent), async {
+        sent.push(n);
+        (n == 3).then_some(())
+    });
+    assert_eq!((block_on(call), sent), (Some(()), vec![1, 2, 3]));
+}
+
+#[test]
+fn a_throttle_spaces_calls_with_the_timer() {
+    #[retry(timer = AsyncIo, when = |_| true, throttle = throttle)]
+    async fn send(throttle: &Throttle) -> io::Result<()> {
+        Ok(())
     }
 
-    #[retry(timer = Smol, base = wait, give_up = |_, info| Ok((info.attempts, info.reason)))]
-    async fn inner(wait: Duration) -> io::Result<(u32, Reason)> {
-        Err(ErrorKind::ConnectionRefused.into())
-    }
-
-    assert_eq!(block_on(outer(ms(1))).unwrap(), (3, Reason::Exhausted));
-    assert_eq!(block_on(outer(ms(30_000))).unwrap(), (1, Reason::OutOfTime));
+    let (throttle, start) = (Throttle::new().at_most(100.0), Instant::now());
+    (0..20).for_each(|_| block_on(send(&throttle)).unwrap());
+    assert!(start.elapsed() >= ms(100), "{:?}", start.elapsed());
 }
 
 #[test]
 fn a_blocking_function_waits_for_an_async_timer() {
-    #[retry(blocking, timer = Smol, base_ms = 10, jitter = "none", attempt = n)]
+    #[retry(blocking, timer = AsyncIo, base_ms = 10, jitter = "none", attempt = n)]
     fn fails_twice() -> Option<u32> {
         (n == 3).then_some(n)
     }

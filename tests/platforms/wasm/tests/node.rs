@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use gloo_timers::future::TimeoutFuture;
-use retry_core::{Policy, Reason, retry};
+use retry_core::{Breaker, Hedge, Policy, Reason, Throttle, retry, retrying};
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_time::Instant;
 
@@ -112,17 +112,43 @@ async fn max_elapsed_counts_the_time_that_attempts_take() {
 }
 
 #[wasm_bindgen_test]
-async fn an_inner_function_starts_no_wait_past_the_outer_deadline() {
-    #[retry(tries = 1, deadline_ms = 10_000)]
-    async fn outer(inner_wait: Duration) -> Option<(u32, Reason)> {
-        inner(inner_wait).await
-    }
+async fn an_inline_call_waits_too() {
+    let start = Instant::now();
+    assert_eq!(retrying!(base_ms = 20, attempt = n, ready((n == 2).then_some(n))).await, Some(2));
+    assert_waited(start, &[20]);
+}
 
-    #[retry(base = wait, give_up = |_, info| Some((info.attempts, info.reason)))]
-    async fn inner(wait: Duration) -> Option<(u32, Reason)> {
-        None
-    }
+#[wasm_bindgen_test]
+async fn attempts_reads_the_hosts_clock() {
+    let mut attempts = Policy::new().base_ms(1).max_elapsed_ms(20).attempts();
+    TimeoutFuture::new(40).await;
+    assert_eq!(attempts.failed(true).unwrap_err().reason, Reason::OutOfTime);
+}
 
-    assert_eq!(outer(ms(1)).await, Some((3, Reason::Exhausted)));
-    assert_eq!(outer(ms(15_000)).await, Some((1, Reason::OutOfTime)));
+#[wasm_bindgen_test]
+async fn a_throttle_spaces_calls() {
+    let (throttle, start) = (Throttle::new().at_most(100.0), Instant::now());
+    for _ in 0..20 {
+        retrying!(when = |_| true, throttle = &throttle, ready(Some(()))).await.unwrap();
+    }
+    assert_waited(start, &[100]);
+}
+
+#[wasm_bindgen_test]
+async fn a_breaker_opens() {
+    let breaker = Breaker::new().failures(2);
+    for pause_ms in [1_100, 0] {
+        retrying!(tries = 1, when = |_| true, breaker = &breaker, ready(None::<()>)).await;
+        TimeoutFuture::new(pause_ms).await;
+    }
+    assert!(breaker.is_open());
+}
+
+#[wasm_bindgen_test]
+async fn a_hedge_overtakes_an_attempt_that_hangs() {
+    let hedge = Hedge::new(1.0).after(ms(10));
+    let call = retrying!(hedge = &hedge, attempt = n, async {
+        if n == 1 { pending().await } else { Some(n) }
+    });
+    assert_eq!(call.await, Some(2));
 }
