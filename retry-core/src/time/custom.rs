@@ -6,8 +6,13 @@ use core::pin::pin;
 use core::task::{Context, Waker};
 use core::time::Duration;
 
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+use pollster::block_on;
+
 use super::clock::{AsyncClock, BlockingClock, Clock};
+use super::nanos::Nanos;
 use super::random;
+use super::sleep::{Sleep, Timers};
 use super::timer::Timer;
 
 /// What this gives is a timer whatever it got, so a wrong value is one error, at `timer = …`.
@@ -34,12 +39,21 @@ impl<T: Timer + ?Sized> Clock for &T {
     }
 }
 
+impl<S> Timers<S> for () {
+    fn set(_: Duration) -> S {
+        unreachable!("only a zero wait is left unset")
+    }
+}
+
 impl<T: Timer + ?Sized> AsyncClock for &T {
-    type Timer = T::Sleep;
+    type Sleep = Sleep<T::Sleep, ()>;
     type Alarm = T::Sleep;
 
-    fn timer(self, wait: Duration) -> T::Sleep {
-        T::sleep(self, wait)
+    fn sleep(self, wait: Nanos) -> Self::Sleep {
+        match wait {
+            0 => Sleep::unset(0),
+            _ => Sleep::Set { timer: T::sleep(self, Duration::from_nanos(wait)) },
+        }
     }
 
     fn alarm(self, from: T::Instant, limit: Duration) -> Option<T::Sleep> {
@@ -51,12 +65,8 @@ impl<T: Timer + ?Sized> BlockingClock for &T {
     fn block(self, wait: Duration) {
         let mut sleep = pin!(T::sleep(self, wait));
         // A timer that has blocked by itself is spared the waker, which `block_on` allocates.
-        while sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
-            #[cfg(feature = "std")]
-            return drop(pollster::block_on(sleep));
-            // There is no thread to park.
-            #[cfg(not(feature = "std"))]
-            core::hint::spin_loop();
+        if sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            block_on(sleep);
         }
     }
 
@@ -66,5 +76,13 @@ impl<T: Timer + ?Sized> BlockingClock for &T {
             #[cfg(feature = "std")]
             std::thread::park();
         }
+    }
+}
+
+/// There is no thread to park.
+#[cfg(not(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown")))))]
+fn block_on(mut sleep: core::pin::Pin<&mut impl Future>) {
+    while sleep.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+        core::hint::spin_loop();
     }
 }
