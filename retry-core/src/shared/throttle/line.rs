@@ -96,6 +96,7 @@ impl Line {
                 }
                 break;
             }
+            // Waking it is harmless, and has its waker dropped outside the lock.
             to_wake.push(first.remove().waker);
             has_moved = true;
         }
