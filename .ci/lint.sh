@@ -12,7 +12,7 @@ done
 RUSTC_BOOTSTRAP=retry_core RUSTDOCFLAGS="--cfg docsrs -D warnings" \
     cargo doc -p retry-core --no-deps --all-features
 
-for package in $(git ls-files benches/Cargo.toml 'benches/*/Cargo.toml' 'tests/platforms/*/Cargo.toml'); do
+for package in $(git ls-files benches/Cargo.toml benches/throttle/Cargo.toml 'benches/*/Cargo.toml' 'tests/platforms/*/Cargo.toml'); do
     cargo fmt --check --manifest-path "$package"
     # wasm.sh lints this one, for its own target.
     [[ $package == tests/platforms/wasm/* ]] && continue
