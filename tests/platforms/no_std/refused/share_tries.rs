@@ -1,4 +1,4 @@
-// first of several: `share_tries` needs retry-core's `std` feature
+// `share_tries` needs retry-core's `std` feature
 
 use retry_core::{Timer, retry};
 

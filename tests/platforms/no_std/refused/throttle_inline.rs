@@ -1,4 +1,4 @@
-// first of several: `throttle` needs retry-core's `std` feature
+// `throttle` needs retry-core's `std` feature
 
 use retry_core::{Throttle, Timer, retrying};
 
