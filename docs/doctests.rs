@@ -12,7 +12,7 @@ pages! {
     readme: "../README.md",
     #[cfg(feature = "serde")]
     config: "config.md",
-    expansion: "expansion.md",
+    guide: "guide.md",
     migrating: "migrating.md",
     outages: "outages.md",
     recipes: "recipes.md",

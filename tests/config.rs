@@ -26,6 +26,8 @@ const MILLIS: Policy = Policy::new()
     .max_elapsed_ms(30_000)
     .reset_after_ms(60_000);
 
+const MAX_HINT: Policy = Policy::new().tries(5).max_wait_ms(2000).max_hint_ms(300_000);
+
 struct Format {
     extension: &'static str,
     read: fn(&str) -> Result<Policy, String>,
@@ -61,7 +63,8 @@ fn sample(name: &str, format: &Format) -> String {
 #[test]
 fn version_1_samples_load_however_they_were_saved() {
     for format in [TOML, JSON, YAML] {
-        for (name, policy) in [("durations", DURATIONS), ("millis", MILLIS)] {
+        for (name, policy) in [("durations", DURATIONS), ("millis", MILLIS), ("max_hint", MAX_HINT)]
+        {
             let text = sample(name, &format);
             let mut forms = vec![
                 text.replace('\n', "\r\n"),
@@ -283,4 +286,14 @@ fn environment_variables_override_a_file() {
         let expected = Policy::new().tries(7).base_ms(9).factor(3.0).max_wait_ms(1500).jitter_ms(2);
         assert_eq!(settings.get::<Policy>("retry").unwrap(), expected);
     }
+}
+
+#[test]
+fn max_hint_is_written_only_if_it_was_set_and_a_bare_zero_is_refused() {
+    assert_eq!((TOML.write)(&MAX_HINT).unwrap(), sample("max_hint", &TOML));
+    assert_eq!((TOML.write)(&Policy::new().unlimited()).unwrap().trim(), r#"tries = "unlimited""#);
+    assert!(
+        (TOML.read)("max_hint_ms = 0").unwrap_err().contains("`max_hint_ms` of 0 does not mean")
+    );
+    assert_eq!((TOML.read)(r#"max_hint = "0s""#), Ok(Policy::new().max_hint_ms(0)));
 }

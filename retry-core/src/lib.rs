@@ -11,21 +11,23 @@
 //! }
 //! ```
 //!
-//! [`retry`] lists every key. [`Policy`] is the same schedule as a value, for config files and
-//! closures.
+//! **Begin with [`manual::guide`].** It has the few keys that most functions need, and leads from a
+//! problem to its key.
 //!
 //! # Features
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `std` (default) | `blocking`, `share_tries`, `testing`, and jitter seeded by the system |
+//! | `std` (default) | `blocking`, `share_tries`, `Throttle`, `Breaker`, `Hedge`, `Attempts`, `testing` |
 //! | `tokio` (default) | the default timer |
 //! | `tracing` (default) | an event for each retry, recovery and giving up |
-//! | `metrics` | a counter of those events and a histogram of waits |
+//! | `metrics`, `metrics-0_24` | a counter of those events and a histogram of waits |
 //! | `serde` | `Policy` in config files |
-//! | `wasm` | the default timer on `wasm32-unknown-unknown` |
+//! | `stream` | `stream::resume` |
+//! | `test-util` | `testing::assert_repeatable` |
 //! | `async-io` | `AsyncIo`, a timer for any executor |
-//! | `anyhow`, `http`, `reqwest-0_13`, `tonic-0_14`, `sqlx-0_9` | `when = transient` for that crate's types |
+//! | `wasm` | the default timer on `wasm32-unknown-unknown` |
+//! | `anyhow`, `http`, `reqwest-0_13` and [others](manual::transient) | `when = transient` for that crate's types |
 
 #![no_std]
 #![warn(missing_docs, missing_debug_implementations)]
@@ -39,6 +41,9 @@ mod events;
 mod forms;
 mod info;
 mod integrations;
+// Its pages need crates that this one does not depend on, so `docs/doctests.rs` tests them.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod shared;
 mod time;
 
