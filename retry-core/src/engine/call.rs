@@ -157,6 +157,11 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         Some((stopwatch.origin, terms.deadline.saturating_sub(stopwatch.skipped)))
     }
 
+    #[inline]
+    pub(crate) fn has_skipped_time(&self) -> bool {
+        self.stopwatch.as_ref().is_some_and(|stopwatch| stopwatch.skipped != 0)
+    }
+
     /// 0 if nothing needs the clock.
     #[inline]
     pub(super) fn now(&self, clock: impl Clock<Instant = I>) -> Nanos {

@@ -67,7 +67,7 @@ impl Printer<'_> {
         }
         let (timeout, deadline) = (self.timeout_alarm(), self.keys.setting(Field::Deadline));
         if timeout.is_none() && deadline.is_none() && self.keys.share_tries.is_none() {
-            return code!(#attempt.await);
+            return code!(__retry::in_place!(#attempt).await);
         }
         let mut future = code!(__retry_attempt);
         if timeout.is_some() {
@@ -76,10 +76,9 @@ impl Printer<'_> {
         let flatten =
             (timeout.is_some() && deadline.is_some()).then(|| code!(.and_then(__retry::identity)));
         let (timeout, outcome) = (timeout.into_iter(), self.await_within_call(&future));
-        // Pinned first, or a debug build copies a large future to the stack for each wrapper.
         code!({
             #(let __retry_alarm = #timeout;)*
-            let __retry_attempt = __retry::pin!(#attempt);
+            let __retry_attempt = __retry::in_place!(#attempt);
             #outcome #flatten
         })
     }

@@ -1,4 +1,4 @@
-//! Macros that give what a feature provides, or else an error that names it.
+//! Macros that differ by build. One whose feature is off is an error that names it.
 
 // A `macro_export` that comes out of a macro cannot be named by a path, so these are spelt out.
 
@@ -80,4 +80,20 @@ macro_rules! __needs_std {
              turn it on, or remove the key"
         ))
     };
+}
+
+/// A debug build copies a future to the stack each time that it is moved, and `.await` moves it
+/// twice. Pinning first prevents that, for the room of a pointer.
+#[cfg(debug_assertions)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_place {
+    ($($future:tt)*) => { ::core::pin::pin!($($future)*) };
+}
+
+#[cfg(not(debug_assertions))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_place {
+    ($($future:tt)*) => { $($future)* };
 }

@@ -1,5 +1,6 @@
 //! `timeout` and `deadline`: drops a future that runs too long.
 
+use core::marker::PhantomData;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 use core::time::Duration;
@@ -10,29 +11,34 @@ use crate::time::nanos::{NEVER, Nanos};
 
 pin_project_lite::pin_project! {
     /// Gives its limit when that is reached.
-    pub struct Alarm<A> {
+    pub struct Alarm<A, K> {
         #[pin]
         timer: Option<A>,
-        limit: Limit,
-        set_for: Nanos,
+        kind: PhantomData<K>,
     }
 }
 
-impl<A> Alarm<A> {
+pub struct Kind<const IS_DEADLINE: bool>;
+
+impl<A> Alarm<A, Kind<false>> {
     /// For one attempt. A timeout of zero is none.
     #[inline]
     pub fn timeout(clock: impl AsyncClock<Alarm = A>, timeout: Nanos) -> Self {
-        let timer = match timeout {
-            0 | NEVER => None,
-            _ => clock.alarm(clock.now(), Duration::from_nanos(timeout)),
-        };
-        Self { timer, limit: Limit::Timeout, set_for: timeout }
+        match timeout {
+            0 | NEVER => Self { timer: None, kind: PhantomData },
+            _ => Self {
+                timer: clock.alarm(clock.now(), Duration::from_nanos(timeout)),
+                kind: PhantomData,
+            },
+        }
     }
+}
 
+impl<A> Alarm<A, Kind<true>> {
     /// For a whole call, so that its attempts share one timer.
     #[inline]
     pub fn deadline() -> Self {
-        Self { timer: None, limit: Limit::Deadline, set_for: NEVER }
+        Self { timer: None, kind: PhantomData }
     }
 
     /// Sets the timer, and again if a test scope has skipped a wait and so moved the deadline.
@@ -43,21 +49,22 @@ impl<A> Alarm<A> {
         terms: &Terms<'_>,
         clock: C,
     ) {
-        let mut this = self.project();
-        if let Some((from, after)) = engine.deadline(terms).filter(|due| due.1 != *this.set_for) {
-            *this.set_for = after;
-            this.timer.set(clock.alarm(from, Duration::from_nanos(after)));
+        let mut timer = self.project().timer;
+        if timer.is_none() || engine.has_skipped_time() {
+            let set = |(from, after)| clock.alarm(from, Duration::from_nanos(after));
+            timer.set(engine.deadline(terms).and_then(set));
         }
     }
 }
 
-impl<A: Future> Future for Alarm<A> {
+impl<A: Future, const IS_DEADLINE: bool> Future for Alarm<A, Kind<IS_DEADLINE>> {
     type Output = Limit;
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Limit> {
-        let this = self.project();
-        this.timer.as_pin_mut().map_or(Poll::Pending, |timer| timer.poll(cx).map(|_| *this.limit))
+        let limit = if IS_DEADLINE { Limit::Deadline } else { Limit::Timeout };
+        let timer = self.project().timer.as_pin_mut();
+        timer.map_or(Poll::Pending, |timer| timer.poll(cx).map(|_| limit))
     }
 }
 

@@ -55,7 +55,8 @@ pub use crate::shared::Shared;
 pub use crate::time::Thread;
 pub use crate::time::{AsyncClock, BlockingClock, lasting_timer, timer};
 pub use crate::{
-    __default_timer as default_timer, __needs_std as needs_std, __thread_timer as thread_timer,
+    __default_timer as default_timer, __in_place as in_place, __needs_std as needs_std,
+    __thread_timer as thread_timer,
 };
 
 crate::time::with_host! {
