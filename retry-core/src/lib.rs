@@ -70,6 +70,8 @@ time::with_host! {
         forms::attempts::Attempts,
         shared::{Breaker, Hedge, Throttle},
     };
+    #[cfg(feature = "stream")]
+    pub use self::forms::stream;
 }
 
 /// What the attribute's expansion calls. Not part of the public API.

@@ -8,5 +8,11 @@ pub(crate) mod attempts;
 mod closure;
 pub(crate) mod expansion;
 pub(crate) mod outcome;
+#[cfg(all(
+    feature = "stream",
+    any(feature = "wasm", not(all(target_family = "wasm", target_os = "unknown")))
+))]
+#[cfg_attr(docsrs, doc(auto_cfg = false), doc(cfg(feature = "stream")))]
+pub mod stream;
 #[cfg(feature = "std")]
 pub mod testing;
