@@ -26,7 +26,7 @@ pub(crate) mod nesting;
 #[cfg(feature = "std")]
 pub(crate) mod scope;
 #[cfg(feature = "std")]
-mod task;
+pub(crate) mod task;
 
 #[cfg(not(feature = "std"))]
 mod bare;

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::arguments::Loan;
+use super::disturb::{disturb_race, lose_reply, watch_race};
 use super::{Printer, checked, code};
 use crate::parse::keys::{Field, Sharer};
 use crate::plan::Body;
@@ -22,16 +23,17 @@ impl Printer<'_> {
             code!(__retry_deadline.as_mut().follow(&__retry_engine, &__retry_terms(), #clock);)
         });
         if self.is_hedged() {
-            let race = self.race();
+            let race = self.repeatable(self.race());
             return code!(#follow_deadline let #pattern = { #race };);
         }
         let number = self.keys.attempt.iter();
         let Loan { before, attempt, after } = self.lend_to_body(None);
-        let (run, judge) = (self.run(&attempt), self.judge());
+        let (run, judge) = (self.run_watched(&attempt), self.judge());
+        let attempt = self.repeatable(code!(#before let __retry_ran = #run; #after #judge));
         code! {
             #follow_deadline
             #(let #number = __retry_engine.attempt();)*
-            let #pattern = { #before let __retry_ran = #run; #after #judge };
+            let #pattern = { #attempt };
         }
     }
 
@@ -61,7 +63,7 @@ impl Printer<'_> {
     }
 
     /// The outcome of `attempt`; under a time limit, that or the limit.
-    fn run(&self, attempt: &TokenStream) -> TokenStream {
+    pub(super) fn run(&self, attempt: &TokenStream) -> TokenStream {
         if self.is_blocking {
             return self.call_sharing_tries(attempt);
         }
@@ -119,7 +121,7 @@ impl Printer<'_> {
         let (shared, clock) = (self.shared(), self.clock());
         let (number, verdict_number) = self.attempt_numbers_in_race();
         let Loan { before, mut attempt, .. } = self.lend_to_body(number);
-        let mut next = self.await_within_call(&code!(__retry_race.as_mut().next()));
+        let mut next = self.await_within_call(&watch_race(code!(__retry_race.as_mut().next())));
         if self.keys.dropping_limit().is_some() {
             let alarm =
                 self.timeout_alarm().unwrap_or_else(|| code!(__retry::Alarm::timeout(#clock, 0)));
@@ -129,7 +131,7 @@ impl Printer<'_> {
             next.extend(code!(.unwrap_or_else(|__retry_limit| __retry_race.as_mut().abandon(__retry_limit))));
         }
         let verdict_number = verdict_number.map_or_else(|| code!(_), ToTokens::to_token_stream);
-        let judge = self.judge();
+        let (judge, disturb) = (self.judge(), disturb_race());
         code! {
             let __retry_race = __retry::Race::new(&mut __retry_engine, #shared, #clock);
             let mut __retry_race = __retry::pin!(__retry_race);
@@ -138,6 +140,7 @@ impl Printer<'_> {
                 match __retry_step {
                     __retry::Step::Start => {
                         let __retry_number = __retry_race.admit(&mut __retry_engine, #shared);
+                        #disturb
                         if let __retry::Some(__retry_number) = __retry_number {
                             #before
                             __retry_race.as_mut().start(__retry_number, #attempt);
@@ -220,7 +223,9 @@ impl Printer<'_> {
 
     fn succeed(&self) -> TokenStream {
         let (shared, terms) = (self.shared().into_iter(), self.named_terms());
+        let lose_reply = lose_reply();
         code! {
+            #lose_reply
             #(__retry_engine.succeeded(#shared);)*
             if __retry_engine.has_failed() {
                 __retry_engine.recovered(&#terms);

@@ -18,6 +18,7 @@
 
 mod arguments;
 mod attempt;
+mod disturb;
 mod hooks;
 mod terms;
 mod wait;

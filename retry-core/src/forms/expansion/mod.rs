@@ -10,6 +10,7 @@ mod features;
 mod handles;
 mod hooks;
 mod limit;
+pub(super) mod probe;
 mod values;
 
 #[cfg(feature = "std")]
@@ -43,6 +44,7 @@ pub use self::hooks::*;
 pub use self::limit::{Alarm, limited};
 #[cfg(feature = "std")]
 pub use self::nested::sharing;
+pub use self::probe::Probe;
 pub use self::values::*;
 pub use super::outcome::Outcome;
 pub use crate::engine::{

@@ -1,6 +1,7 @@
 //! Test code that retries without waiting for it, with real I/O and a running clock.
 //!
-//! Needs the `std` feature.
+//! Needs the `std` feature. With `test-util`, `assert_repeatable` checks that a body is safe to
+//! repeat.
 //!
 //! ```
 //! use retry_core::{retry, testing::Scope};
@@ -18,10 +19,19 @@
 //! # });
 //! ```
 
+#[cfg(feature = "test-util")]
+mod repeatable;
+#[cfg(feature = "test-util")]
+mod report;
+#[cfg(feature = "test-util")]
+pub(super) mod trial;
+
 use core::future::poll_fn;
 use core::pin::pin;
 use std::vec::Vec;
 
+#[cfg(feature = "test-util")]
+pub use self::repeatable::{Repeatable, assert_repeatable};
 pub use crate::engine::scope::Retry;
 use crate::engine::scope::{Recorder, enter};
 
