@@ -4,21 +4,19 @@
 //! ```text
 //! 'again: loop {
 //!     let probe = Probe::begin(name);
-//!     'dropped: {
-//!         break 'again {
-//!             let ran = probe.watch(attempt).await or break 'dropped;
-//!             a success: if probe.loses_reply() { continue 'again }
-//!         };
-//!     }
-//!     on_timeout;
+//!     let ran = probe.watch(attempt).await or { on_timeout; continue 'again };
+//!     a success: if probe.loses_reply() { continue 'again }
+//!     …
 //! }
 //! ```
 //!
 //! The engine never hears of a disturbance, so it uses no try and no wait.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
 
 use super::{Printer, borrow, checked, code};
+use crate::syntax::tokens::generated_at;
 
 const IS_ON: bool = cfg!(feature = "test-util");
 
@@ -32,19 +30,23 @@ impl Printer<'_> {
             Some(name) => checked(&code!(name), &borrow(name), name),
             None => code!(__retry::type_name_of_val(&|| ())),
         };
-        let mut once = code!(break '__retry_again ({ #attempt }););
-        if !self.is_blocking {
-            let on_timeout = self.on_timeout();
-            once = code!('__retry_dropped: { #once } #on_timeout);
+        let probe = code! {
+            let __retry_probe = if __retry::Probe::is_wanted() {
+                __retry::Probe::begin(#name)
+            } else {
+                __retry::Probe::OUTSIDE
+            };
+        };
+        if self.is_blocking {
+            return code!(#probe #attempt);
         }
+        let on_timeout = self.on_timeout();
         code! {
-            '__retry_again: loop {
-                let __retry_probe = if __retry::Probe::is_wanted() {
-                    __retry::Probe::begin(#name)
-                } else {
-                    __retry::Probe::OUTSIDE
-                };
-                #once
+            #probe
+            '__retry_ended: {
+                '__retry_dropped: { break '__retry_ended ({ #attempt }); }
+                #on_timeout
+                continue '__retry_again;
             }
         }
     }
@@ -54,8 +56,14 @@ impl Printer<'_> {
         if !IS_ON || self.is_blocking {
             return self.run(attempt);
         }
-        let run = self.run(&code!(__retry_probe.watch(#attempt)));
         let transpose = self.keys.dropping_limit().map(|_| code!(.transpose()));
+        // The compiler words a message about a move by the extent of the `.await`, which reaches
+        // the body where that is awaited in place.
+        let is_in_place = transpose.is_none() && self.keys.share_tries.is_none();
+        let body = attempt.clone().into_iter().last().filter(|_| is_in_place);
+        let span = body.map_or_else(Span::mixed_site, |body| generated_at(body.span()));
+        let argument = quote_spanned!(span=> (#attempt));
+        let run = self.run(&code!(__retry_probe.watch #argument));
         code! {
             match #run #transpose {
                 __retry::Some(__retry_ran) => __retry_ran,
@@ -63,6 +71,11 @@ impl Printer<'_> {
             }
         }
     }
+}
+
+/// For the call's own loop. A second loop would change the compiler's messages about moves.
+pub(super) fn label() -> Option<TokenStream> {
+    IS_ON.then(|| code!('__retry_again:))
 }
 
 /// Stands before a success is returned.

@@ -111,7 +111,8 @@ impl<'a> Printer<'a> {
         let admit = self.admit_first();
         let (attempt, decide, hook) = (self.attempt(), self.decide(), self.on_retry());
         let retry = self.wait_after(&code!(#attempt #decide #hook));
-        code!('__retry_call: { #cancel #deadline #progress #admit loop { #retry } })
+        let label = disturb::label();
+        code!('__retry_call: { #cancel #deadline #progress #admit #label loop { #retry } })
     }
 
     fn engine(&self) -> TokenStream {
