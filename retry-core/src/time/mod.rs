@@ -4,7 +4,7 @@ mod clock;
 mod custom;
 pub(crate) mod nanos;
 pub(crate) mod random;
-pub(crate) mod sleep;
+mod sleep;
 mod timer;
 
 pub use self::clock::{AsyncClock, BlockingClock, Clock};

@@ -5,7 +5,6 @@ use core::task::{Context, Poll, ready};
 
 use futures_core::Stream;
 
-use crate::time::sleep::Sleep;
 use crate::time::{AsyncClock, Host};
 
 pin_project_lite::pin_project! {
@@ -14,7 +13,7 @@ pin_project_lite::pin_project! {
         Due,
         Opening { #[pin] opening: F },
         Open { #[pin] items: S },
-        Waiting { #[pin] sleep: Sleep<<Host as AsyncClock>::Timer> },
+        Waiting { #[pin] sleep: <Host as AsyncClock>::Sleep },
         Ended,
     }
 }
