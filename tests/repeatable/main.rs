@@ -1,12 +1,22 @@
 //! `testing::assert_repeatable`.
 
 mod forms;
+#[cfg(feature = "http")]
+mod http;
 mod mistakes;
 mod outside;
 mod rules;
+#[cfg(feature = "http")]
+#[path = "../transient_http/server.rs"]
+#[allow(dead_code, reason = "shared with another test")]
+mod server;
 mod sockets;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(feature = "http")]
+#[path = "../support/tls.rs"]
+#[allow(dead_code, reason = "shared with another test")]
+mod tls;
 
 use std::panic::AssertUnwindSafe;
 
