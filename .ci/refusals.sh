@@ -12,10 +12,11 @@ fails_with_one_error() {
     echo "refused as expected: $text"
 }
 
+# check_refused_programs [CARGO_OPTION...]
 check_refused_programs() {
     local program
     for program in refused/*.rs; do
         fails_with_one_error "$(sed -n '1s|^// ||p' "$program")" \
-            cargo check --locked --features refused --example "$(basename "$program" .rs)"
+            cargo check --locked --features refused --example "$(basename "$program" .rs)" "$@"
     done
 }
