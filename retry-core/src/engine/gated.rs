@@ -12,9 +12,9 @@ use super::failure::Failure;
 use super::scope;
 use super::terms::Terms;
 use crate::info::{Reason, Verdict};
-use crate::shared::{Breaker, Pass, Place, Shared, Streak, Throttle, Turn};
+use crate::shared::{Breaker, Pass, Place, Shared, Start, Streak, Throttle, Turn};
+use crate::time::Clock;
 use crate::time::nanos::{MILLISECOND, NEVER, Nanos, nanos};
-use crate::time::{Clock, HostInstant};
 
 /// A call that waits for a breaker looks again after one to three times this, at random, so that
 /// the waiters do not all return together.
@@ -26,7 +26,7 @@ pub struct Gated<I> {
     pass: Option<Pass>,
     streak: Streak,
     duplicates: u32,
-    race_began: Option<HostInstant>,
+    race_began: Option<Start>,
 }
 
 pub(crate) enum Admission {
@@ -105,9 +105,7 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
         if let (Some(throttle), Some(pass)) = (shared.throttle, self.pass) {
             throttle.answered(pass);
         }
-        if let (Some(hedge), Some(began)) = (shared.hedge, self.race_began) {
-            hedge.answered(began.elapsed());
-        }
+        self.end_race(shared);
     }
 
     #[inline(never)]
@@ -133,6 +131,7 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
             (Some((throttle, pass)), None) if is_permanent => throttle.answered(pass),
             _ => {}
         }
+        self.end_race(terms.shared);
         self.engine.failed(terms, clock, failure)
     }
 }
@@ -147,8 +146,15 @@ impl<I> Gated<I> {
     /// Notes an original attempt, and gives the time after which it may get a duplicate.
     pub(crate) fn begin_race(&mut self, shared: Shared<'_>) -> Option<Duration> {
         let hedge = shared.hedge?;
-        self.race_began = Some(HostInstant::now());
-        hedge.original()
+        self.race_began = hedge.original();
+        hedge.delay()
+    }
+
+    #[inline]
+    fn end_race(&self, shared: Shared<'_>) {
+        if let (Some(hedge), Some(began)) = (shared.hedge, self.race_began) {
+            hedge.ended(began);
+        }
     }
 
     /// Whether the duplicate goes. It would only add to the load of a server in trouble.

@@ -13,6 +13,7 @@ with_host! {
     pub use self::breaker::Breaker;
     pub(crate) use self::breaker::Streak;
     pub use self::hedge::Hedge;
+    pub(crate) use self::hedge::Start;
     pub use self::throttle::Throttle;
     pub(crate) use self::throttle::{Pass, Place, Turn};
 }
