@@ -3,6 +3,7 @@
 mod percentile;
 
 use core::fmt;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::time::Duration;
 
 use self::percentile::{Percentile, Round};
@@ -11,6 +12,8 @@ use crate::time::HostInstant;
 
 /// The most duplicates that can be saved up.
 const BURST: u32 = 20;
+/// A shortage is over when this many are saved again, so that one shortage is one event.
+const RECOVERED: u32 = BURST / 2;
 /// The part of its share that the delay aims to use. The rest keeps the bucket from running dry.
 const AIM: f32 = 0.85;
 
@@ -20,6 +23,8 @@ const AIM: f32 = 0.85;
 /// the other attempt is dropped. A failure drops nothing: if both fail, that is one failure, with
 /// the original's error and the longer hint. A duplicate uses no try, and is not sent while a
 /// `throttle` is pacing or a `breaker` is open.
+///
+/// Give each kind of request its own, as it learns one delay.
 ///
 /// ```
 /// use retry_core::{Hedge, retry};
@@ -38,6 +43,7 @@ pub struct Hedge {
     /// Each original earns `share` of a duplicate.
     duplicates: Budget,
     learnt_delay: Percentile,
+    is_short: AtomicBool,
 }
 
 /// When an original attempt began, for a hedge that learns.
@@ -46,7 +52,8 @@ pub(crate) struct Start(HostInstant, Round);
 
 impl Hedge {
     /// A hedge that adds at most `share` to the load: 0.05 is 5 % more requests. It learns the
-    /// delay at which nearly that share of attempts is still running.
+    /// delay at which nearly that share of attempts is still running, and sends no duplicate
+    /// until 16 have ended. Up to 20 duplicates that it did not need are saved for later.
     ///
     /// Above 1 counts as 1. Zero, a negative share or NaN sends no duplicate.
     #[must_use]
@@ -57,6 +64,7 @@ impl Hedge {
             fixed_delay: None,
             duplicates: Budget::nearly_holding_one(share, BURST),
             learnt_delay: Percentile::new(share as f32 * AIM),
+            is_short: AtomicBool::new(false),
         }
     }
 
@@ -70,6 +78,9 @@ impl Hedge {
     /// Notes an original attempt.
     pub(crate) fn original(&self) -> Option<Start> {
         self.duplicates.earn();
+        if self.is_short.load(Relaxed) && self.duplicates.available() >= RECOVERED {
+            self.note_shortage(false);
+        }
         self.fixed_delay.is_none().then(|| Start(HostInstant::now(), self.learnt_delay.round()))
     }
 
@@ -80,12 +91,27 @@ impl Hedge {
 
     /// Whether the share allows a duplicate now.
     pub(crate) fn duplicate(&self) -> bool {
-        self.duplicates.take()
+        let goes = self.duplicates.take();
+        if !goes {
+            self.note_shortage(true);
+        }
+        goes
     }
 
     /// Learns from a race that has ended. Failures count too: slow ones draw duplicates as well.
     pub(crate) fn ended(&self, Start(time, round): Start) {
         self.learnt_delay.record(round, time.elapsed());
+    }
+
+    #[cold]
+    fn note_shortage(&self, is_short: bool) {
+        if self.is_short.swap(is_short, Relaxed) != is_short {
+            #[cfg(feature = "tracing")]
+            match is_short {
+                true => tracing::info!(target: "retry_core", "hedge has used up its share"),
+                false => tracing::info!(target: "retry_core", "hedge is within its share again"),
+            }
+        }
     }
 }
 
