@@ -9,6 +9,8 @@ use crate::time::HostInstant;
 
 /// A burst of failures that is shorter may be one lost connection.
 const SHORTEST_OUTAGE: Duration = Duration::from_secs(1);
+/// Lets a first pause of zero grow.
+const SHORTEST_SECOND_PAUSE: Duration = Duration::from_millis(1);
 
 /// Fails calls at once while their server is dead, so that they do not each wait out their tries.
 ///
@@ -107,7 +109,8 @@ impl Breaker {
         let now = HostInstant::now();
         let passes = state.health.admits(now);
         if let (true, Health::Open { last_probe, pause }) = (passes, &mut state.health) {
-            (*last_probe, *pause) = (now, pause.saturating_mul(2).min(self.longest_pause));
+            let doubled = pause.saturating_mul(2).max(SHORTEST_SECOND_PAUSE);
+            (*last_probe, *pause) = (now, doubled.min(self.longest_pause));
         }
         passes
     }
