@@ -115,21 +115,9 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
         clock: impl Clock<Instant = I>,
         failure: &Failure<'_>,
     ) -> Result<Wait, Stop> {
-        let is_permanent = failure.dropped_by.is_none() && failure.verdict == Verdict::Stop;
-        let refusal = failure.refusal().filter(|_| failure.dropped_by.is_none());
-        match terms.shared.breaker {
-            Some(breaker) if is_permanent || refusal.is_some() => breaker.answered(),
-            Some(breaker) => breaker.failed(&mut self.streak),
-            None => {}
-        }
-        // A hint that a test skips must not pause the tests beside it.
-        let throttle = terms.shared.throttle.filter(|_| !scope::skips_waits());
-        match (throttle.zip(self.pass), refusal) {
-            (Some((throttle, pass)), Some(hint)) => {
-                throttle.refused(pass, nanos(hint).min(terms.policy.longest_hint()));
-            }
-            (Some((throttle, pass)), None) if is_permanent => throttle.answered(pass),
-            _ => {}
+        let is_answer = failure.dropped_by.is_none() && self.note_answer(terms, failure.verdict);
+        if let (Some(breaker), false) = (terms.shared.breaker, is_answer) {
+            breaker.failed(&mut self.streak);
         }
         self.end_race(terms.shared);
         self.engine.failed(terms, clock, failure)
@@ -141,6 +129,26 @@ impl<I> Gated<I> {
     #[inline]
     pub fn attempt(&self) -> u32 {
         self.engine.attempt().saturating_add(self.duplicates)
+    }
+
+    /// If `verdict` is on a refusal or a permanent error, tells those that learn from an answer.
+    pub(crate) fn note_answer(&self, terms: &Terms<'_>, verdict: Verdict) -> bool {
+        let refusal = match verdict {
+            Verdict::Stop => None,
+            Verdict::After(hint) => Some(nanos(hint).min(terms.policy.longest_hint())),
+            Verdict::Retry | Verdict::Exactly(_) => return false,
+        };
+        if let Some(breaker) = terms.shared.breaker {
+            breaker.answered();
+        }
+        // A hint that a test skips must not pause the tests beside it.
+        let throttle = terms.shared.throttle.filter(|_| !scope::skips_waits());
+        match (throttle.zip(self.pass), refusal) {
+            (Some((throttle, pass)), Some(hint)) => throttle.refused(pass, hint),
+            (Some((throttle, pass)), None) => throttle.answered(pass),
+            (None, _) => {}
+        }
+        true
     }
 
     /// Notes an original attempt, and gives the time after which it may get a duplicate.

@@ -129,7 +129,7 @@ impl Printer<'_> {
             next.extend(code!(.unwrap_or_else(|__retry_limit| __retry_race.as_mut().abandon(__retry_limit))));
         }
         let verdict_number = verdict_number.map_or_else(|| code!(_), ToTokens::to_token_stream);
-        let judge = self.judge();
+        let (judge, terms) = (self.judge(), self.with_shared(&code!(__retry_terms())));
         code! {
             let __retry_race = __retry::Race::new(&mut __retry_engine, #shared, #clock);
             let mut __retry_race = __retry::pin!(__retry_race);
@@ -145,7 +145,8 @@ impl Printer<'_> {
                     }
                     __retry::Step::Ended(#verdict_number, __retry_ran) => {
                         let __retry_judged = { #judge };
-                        if let __retry::Some(__retry_judged) = __retry_race.as_mut().settle(__retry_judged) {
+                        let __retry_judged = __retry_race.as_mut().settle(&__retry_engine, &#terms, __retry_judged);
+                        if let __retry::Some(__retry_judged) = __retry_judged {
                             break __retry_judged;
                         }
                     }

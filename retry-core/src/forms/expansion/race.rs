@@ -4,7 +4,7 @@ use core::future::poll_fn;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use crate::engine::{Gated, Limit, longer_hint};
+use crate::engine::{Gated, Limit, Terms, longer_hint};
 use crate::info::Verdict;
 use crate::shared::Shared;
 use crate::time::AsyncClock;
@@ -73,9 +73,19 @@ impl<F: Future, A: Future, E> Race<F, A, E> {
     }
 
     /// The race's one failure, once no attempt is left running.
-    pub fn settle(self: Pin<&mut Self>, judged: Judged<E>) -> Option<Judged<E>> {
+    pub fn settle<I>(
+        self: Pin<&mut Self>,
+        engine: &Gated<I>,
+        terms: &Terms<'_>,
+        judged: Judged<E>,
+    ) -> Option<Judged<E>> {
         let this = self.project();
-        if this.original.is_some() || this.duplicate.is_some() {
+        let is_running = this.original.is_some() || this.duplicate.is_some();
+        // The outcome of the race may hide this answer, or come long after it.
+        if let ((_, verdict, None), true) = (&judged, is_running || !*this.original_ended_last) {
+            engine.note_answer(terms, *verdict);
+        }
+        if is_running {
             *this.earlier_failure = Some(judged);
             return None;
         }
