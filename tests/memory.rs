@@ -1,11 +1,13 @@
 //! Nothing allocates or leaks.
 
+#[path = "support/heap.rs"]
+mod heap;
 mod support;
 
 use std::future::pending;
 use std::sync::Arc;
 
-use allocation_counter::AllocationInfo;
+use heap::measure;
 use rand::RngExt;
 use retry_core::{Budget, Policy, retry};
 use support::{Failed, ms, sleep_ms};
@@ -23,19 +25,6 @@ async fn plain(failures: u32, base_ms: u64) -> Option<u32> {
 )]
 async fn every_key(failures: u32) -> Result<u32, Failed> {
     if n > failures { Ok(n) } else { Err(Failed(n)) }
-}
-
-/// What this thread allocates while `work` runs on the paused clock.
-fn measure(work: impl Future<Output = ()>) -> AllocationInfo {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .start_paused(true)
-        .build()
-        .unwrap();
-    // The runtime allocates when it first parks.
-    runtime.block_on(sleep_ms(1));
-    let mut work = std::pin::pin!(work);
-    allocation_counter::measure(|| runtime.block_on(&mut work))
 }
 
 #[test]
