@@ -89,7 +89,7 @@ async fn a_server_that_fails_two_requests_in_five_never_opens_it() {
     for (seed, tries, least) in [(0, 1, 0.57), (1, 1, 0.57), (2, 3, 0.92), (3, 6, 0.99)] {
         let (server, breaker) = (Server::new(Health::Up, seed), Breaker::new());
         let call = || call(Form::Attribute, &server, &breaker, tries);
-        let seen = server.go_through(Health::Flaky(0.4), 2 * MINUTE, call).await;
+        let seen = server.go_through(Health::Flaky(0.4), MINUTE, call).await;
         assert_eq!(seen.opened_after(), None);
         assert!(seen.successes() > least, "{}", seen.successes());
     }

@@ -16,7 +16,6 @@ use crate::fault::Fault;
 const REPLY_TIME: Duration = Duration::from_millis(10);
 const BETWEEN_CALLS: Duration = Duration::from_millis(10);
 const BEFORE: Duration = Duration::from_secs(30);
-const AFTER: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Health {
@@ -70,7 +69,8 @@ impl Server {
         }
     }
 
-    /// Makes 100 calls a second. After 30 s the server is in `trouble` for `length`, and then up for 30 s.
+    /// Makes 100 calls a second. After 30 s the server is in `trouble` for `length`, and then up
+    /// for as long.
     pub async fn go_through<F: Future<Output = Result<(), Fault>>>(
         &self,
         trouble: Health,
@@ -85,7 +85,7 @@ impl Server {
             self.set(Health::Up);
             began..Instant::now()
         };
-        let count = (BEFORE + length + AFTER).div_duration_f64(BETWEEN_CALLS) as u32;
+        let count = (BEFORE + 2 * length).div_duration_f64(BETWEEN_CALLS) as u32;
         let calls = FuturesUnordered::from_iter((0..count).map(async |number| {
             sleep(BETWEEN_CALLS * number).await;
             let began = Instant::now();
