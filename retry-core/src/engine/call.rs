@@ -78,7 +78,6 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         }
     }
 
-    /// Out of line, so that all functions share one copy and the path of success stays short.
     #[inline(never)]
     pub fn failed(
         &mut self,
@@ -86,7 +85,19 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         clock: impl Clock<Instant = I>,
         failure: &Failure<'_>,
     ) -> Result<Wait, Stop> {
-        let now = self.stopwatch.as_ref().map_or(0, |stopwatch| stopwatch.read(clock));
+        self.grant_or_stop(terms, clock, failure)
+    }
+
+    /// Inlined, so that the copy in [`Count`](super::Count) loses all that is about time.
+    #[inline(always)]
+    pub(super) fn grant_or_stop(
+        &mut self,
+        terms: &Terms<'_>,
+        clock: impl Clock<Instant = I>,
+        failure: &Failure<'_>,
+    ) -> Result<Wait, Stop> {
+        let (shared_tries, in_scope) = (nesting::tries_left(), scope::is_entered());
+        let now = self.now(clock);
         self.start_afresh_if_earned(terms, failure, now);
         let facts = Facts {
             verdict: failure.verdict,
@@ -94,20 +105,23 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
                 .dropped_by
                 .is_some_and(|limit| limit == Limit::Deadline || now >= terms.deadline),
             cancelled: failure.cancelled,
-            shared_tries_spent: nesting::tries_spent(),
+            shared_tries_spent: shared_tries == Some(0),
             time_left: self.time_left(terms, now),
         };
-        let draw = |most| scope::draw(most).unwrap_or_else(|| clock.draw(most));
+        let draw = |most| if in_scope { scope::draw(most) } else { clock.draw(most) };
         let announced = decide(&terms.policy, &mut self.tally, &facts, draw)?;
         // Last, so that a retry refused for another reason takes no token.
         let took_token = take_token(&terms.shared, failure)?;
 
         let attempt = self.tally.failures;
         events::retrying(&terms.caller, &failure.subject, attempt, announced);
-        if !terms.policy.unlimited {
+        if shared_tries.is_some() && !terms.policy.unlimited {
             nesting::count_retry();
         }
-        let to_sleep = scope::record(terms, &failure.subject, attempt, announced);
+        let to_sleep = match in_scope {
+            true => scope::record(terms, &failure.subject, attempt, announced),
+            false => announced,
+        };
         if let Some(stopwatch) = &mut self.stopwatch {
             stopwatch.skipped =
                 stopwatch.skipped.saturating_add(announced.saturating_sub(to_sleep));
@@ -143,11 +157,19 @@ impl<I: Copy + Sub<Output = Duration>> Engine<I> {
         Some((stopwatch.origin, terms.deadline.saturating_sub(stopwatch.skipped)))
     }
 
+    /// 0 if nothing needs the clock.
+    #[inline]
+    pub(super) fn now(&self, clock: impl Clock<Instant = I>) -> Nanos {
+        self.stopwatch.as_ref().map_or(0, |stopwatch| stopwatch.read(clock))
+    }
+
+    #[inline]
     pub(super) fn time_left(&self, terms: &Terms<'_>, now: Nanos) -> Option<Nanos> {
         self.stopwatch.as_ref().map_or(Some(NEVER), |stopwatch| stopwatch.left(terms, now))
     }
 
     /// After progress or a healthy attempt, this failure counts as the first.
+    #[inline]
     fn start_afresh_if_earned(&mut self, terms: &Terms<'_>, failure: &Failure<'_>, now: Nanos) {
         let mut was_healthy = false;
         if let Some(stopwatch) = &mut self.stopwatch {
@@ -183,9 +205,12 @@ impl<I> Engine<I> {
         self.tally.failures != 0
     }
 
+    /// The outcome passes through, or every success would pay for a register to hold it.
     #[cold]
-    pub fn recovered(&self, terms: &Terms<'_>) {
+    #[inline(never)]
+    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
         events::recovered(&terms.caller, self.attempt());
+        outcome
     }
 
     #[cold]
@@ -210,6 +235,7 @@ impl<I> Engine<I> {
 }
 
 /// Whether the retry cost a token. A refusal is free where a throttle holds the load down.
+#[inline]
 fn take_token(shared: &Shared<'_>, failure: &Failure<'_>) -> Result<bool, Reason> {
     match shared.budget {
         None => Ok(false),

@@ -52,7 +52,7 @@ pub fn invocation(plan: &Plan) -> TokenStream {
     if printer.is_blocking { code!(#core::call0(|| { #call })) } else { code!(async { #call }) }
 }
 
-/// The item stays as it was, with any `attempt` variable, so that no further error follows.
+/// The item stays as it was, with any `attempt` variable, so that nothing else is reported.
 pub fn refusal(error: syn::Error, args: TokenStream, item: TokenStream) -> TokenStream {
     let mut item = Vec::from_iter(item);
     let attempt = syn::parse2::<Options>(args).ok().and_then(|keys| keys.attempt);
@@ -60,7 +60,8 @@ pub fn refusal(error: syn::Error, args: TokenStream, item: TokenStream) -> Token
         let block = code!(let #number = 1u32; let _ = #number; if false { loop {} } else #body);
         item.splice(item.len() - 1.., [braces(body.span(), block).into()]);
     }
-    error.into_compile_error().into_iter().chain(item).collect()
+    let error = error.into_compile_error();
+    code!(#error #[allow(unused)] #(#item)*)
 }
 
 struct Printer<'a> {
@@ -83,15 +84,19 @@ impl<'a> Printer<'a> {
 
     fn call(&self, arguments: &TokenStream) -> TokenStream {
         let core = self.core_path();
-        let (features, terms, engine) = (self.require_features(), self.bind_terms(), self.engine());
+        let (timer, terms, engine) = (self.default_timer(), self.bind_terms(), self.engine());
         let finish = self.finish(&self.the_loop());
-        code! {
-            use #core as __retry;
+        let call = code! {
             #arguments
-            #features
+            #timer
             #terms
             let mut __retry_engine = #engine;
             #finish
+        };
+        let hedge = self.keys.sharing(Sharer::Hedge).map(|hedge| &hedge.key);
+        match self.keys.gate().or(hedge).or(self.keys.share_tries.as_ref()).map(Ident::to_string) {
+            Some(key) => code!(use #core as __retry; __retry::needs_std!(#key, { #call })),
+            None => code!(use #core as __retry; #call),
         }
     }
 
@@ -132,15 +137,10 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Each of these macros is an error if its feature is off, so each is called only once.
-    fn require_features(&self) -> TokenStream {
+    /// Each of these macros is an error if its feature is off, so it is called only once.
+    fn default_timer(&self) -> Option<TokenStream> {
         let default = if self.is_blocking { code!(thread_timer) } else { code!(default_timer) };
-        let timer =
-            self.keys.timer.is_none().then(|| code!(let __retry_timer = __retry::#default!();));
-        let hedge = self.keys.sharing(Sharer::Hedge).map(|hedge| &hedge.key);
-        let needs_std = self.keys.gate().or(hedge).or(self.keys.share_tries.as_ref());
-        let needs_std = needs_std.map(Ident::to_string).into_iter();
-        code!(#timer #(__retry::needs_std!(#needs_std);)*)
+        self.keys.timer.is_none().then(|| code!(let __retry_timer = __retry::#default!();))
     }
 
     /// Where a message about the outcome's type points.
