@@ -13,6 +13,8 @@ const CUT_BITS: u32 = 20;
 const FIRST_BIN: u32 = (1.0_f32 / 16_384.0).to_bits() >> CUT_BITS;
 const BINS: usize = 24 * 8;
 
+/// This round only waits for the first reply, so that the next takes in the whole first batch.
+const WAITING: u32 = 0;
 /// Rounds double from this many replies, until each holds `SLOW_IN_A_ROUND` slow ones.
 const SHORTEST_ROUND: u32 = 16;
 const SLOW_IN_A_ROUND: f32 = 4.0;
@@ -30,7 +32,7 @@ pub(super) struct Percentile {
     replies: AtomicU32,
     recent: [AtomicU32; BINS],
     past: [Float; BINS],
-    /// Zero until the first round has ended.
+    /// Zero until it has learnt from a round.
     seconds: Float,
 }
 
@@ -41,7 +43,7 @@ impl Percentile {
     pub(super) const fn new(slow_share: f32) -> Self {
         Self {
             slow_share,
-            round: AtomicU32::new(0),
+            round: AtomicU32::new(WAITING),
             replies: AtomicU32::new(0),
             recent: [const { AtomicU32::new(0) }; BINS],
             past: [const { Float::zero() }; BINS],
@@ -64,14 +66,18 @@ impl Percentile {
         let next = began_in.wrapping_add(1);
         if replies >= self.length_of(began_in)
             && self.round.compare_exchange(began_in, next, Relaxed, Relaxed).is_ok()
+            && began_in != WAITING
         {
             self.end_round();
         }
     }
 
     fn length_of(&self, round: u32) -> u32 {
+        if round == WAITING {
+            return 1;
+        }
         let full = (SLOW_IN_A_ROUND / self.slow_share) as u32;
-        (SHORTEST_ROUND << round.min(16)).min(full).max(SHORTEST_ROUND)
+        (SHORTEST_ROUND << (round - 1).min(16)).min(full).max(SHORTEST_ROUND)
     }
 
     #[cold]
