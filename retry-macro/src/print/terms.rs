@@ -67,8 +67,9 @@ impl Printer<'_> {
             };
             code!(#key: #handle)
         });
-        (!self.keys.shared.is_empty())
-            .then(|| code!(__retry::Shared { #(#fields,)* ..__retry::Shared::NONE }))
+        // With all four written, clippy would call the rest needless.
+        let rest = (self.keys.shared.len() < 4).then(|| code!(..__retry::Shared::NONE));
+        (!self.keys.shared.is_empty()).then(|| code!(__retry::Shared { #(#fields,)* #rest }))
     }
 
     /// `timeout` or `deadline`, in nanoseconds.
