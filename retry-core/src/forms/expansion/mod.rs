@@ -10,6 +10,7 @@ mod features;
 mod handles;
 mod hooks;
 mod limit;
+pub(super) mod probe;
 mod values;
 
 #[cfg(feature = "std")]
@@ -43,6 +44,7 @@ pub use self::hooks::*;
 pub use self::limit::{Alarm, limited};
 #[cfg(feature = "std")]
 pub use self::nested::sharing;
+pub use self::probe::Probe;
 pub use self::values::*;
 pub use super::outcome::Outcome;
 pub use crate::engine::{
@@ -55,7 +57,8 @@ pub use crate::shared::Shared;
 pub use crate::time::Thread;
 pub use crate::time::{AsyncClock, BlockingClock, lasting_timer, timer};
 pub use crate::{
-    __default_timer as default_timer, __needs_std as needs_std, __thread_timer as thread_timer,
+    __default_timer as default_timer, __in_place as in_place, __needs_std as needs_std,
+    __thread_timer as thread_timer,
 };
 
 crate::time::with_host! {
