@@ -12,9 +12,9 @@ use super::failure::Failure;
 use super::scope;
 use super::terms::Terms;
 use crate::info::{Reason, Verdict};
-use crate::shared::{Breaker, Pass, Place, Shared, Streak, Throttle, Turn};
+use crate::shared::{Breaker, Pass, Place, Shared, Start, Streak, Throttle, Turn};
+use crate::time::Clock;
 use crate::time::nanos::{MILLISECOND, NEVER, Nanos, nanos};
-use crate::time::{Clock, HostInstant};
 
 /// A call that waits for a breaker looks again after one to three times this, at random, so that
 /// the waiters do not all return together.
@@ -26,7 +26,7 @@ pub struct Gated<I> {
     pass: Option<Pass>,
     streak: Streak,
     duplicates: u32,
-    race_began: Option<HostInstant>,
+    race_began: Option<Start>,
 }
 
 pub(crate) enum Admission {
@@ -105,9 +105,7 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
         if let (Some(throttle), Some(pass)) = (shared.throttle, self.pass) {
             throttle.answered(pass);
         }
-        if let (Some(hedge), Some(began)) = (shared.hedge, self.race_began) {
-            hedge.answered(began.elapsed());
-        }
+        self.end_race(shared);
     }
 
     #[inline(never)]
@@ -117,22 +115,11 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
         clock: impl Clock<Instant = I>,
         failure: &Failure<'_>,
     ) -> Result<Wait, Stop> {
-        let is_permanent = failure.dropped_by.is_none() && failure.verdict == Verdict::Stop;
-        let refusal = failure.refusal().filter(|_| failure.dropped_by.is_none());
-        match terms.shared.breaker {
-            Some(breaker) if is_permanent || refusal.is_some() => breaker.answered(),
-            Some(breaker) => breaker.failed(&mut self.streak),
-            None => {}
+        let is_answer = failure.dropped_by.is_none() && self.note_answer(terms, failure.verdict);
+        if let (Some(breaker), false) = (terms.shared.breaker, is_answer) {
+            breaker.failed(&mut self.streak);
         }
-        // A hint that a test skips must not pause the tests beside it.
-        let throttle = terms.shared.throttle.filter(|_| !scope::skips_waits());
-        match (throttle.zip(self.pass), refusal) {
-            (Some((throttle, pass)), Some(hint)) => {
-                throttle.refused(pass, nanos(hint).min(terms.policy.longest_hint()));
-            }
-            (Some((throttle, pass)), None) if is_permanent => throttle.answered(pass),
-            _ => {}
-        }
+        self.end_race(terms.shared);
         self.engine.failed(terms, clock, failure)
     }
 }
@@ -144,11 +131,38 @@ impl<I> Gated<I> {
         self.engine.attempt().saturating_add(self.duplicates)
     }
 
+    /// If `verdict` is on a refusal or a permanent error, tells those that learn from an answer.
+    pub(crate) fn note_answer(&self, terms: &Terms<'_>, verdict: Verdict) -> bool {
+        let refusal = match verdict {
+            Verdict::Stop => None,
+            Verdict::After(hint) => Some(nanos(hint).min(terms.policy.longest_hint())),
+            Verdict::Retry | Verdict::Exactly(_) => return false,
+        };
+        if let Some(breaker) = terms.shared.breaker {
+            breaker.answered();
+        }
+        // A hint that a test skips must not pause the tests beside it.
+        let throttle = terms.shared.throttle.filter(|_| !scope::skips_waits());
+        match (throttle.zip(self.pass), refusal) {
+            (Some((throttle, pass)), Some(hint)) => throttle.refused(pass, hint),
+            (Some((throttle, pass)), None) => throttle.answered(pass),
+            (None, _) => {}
+        }
+        true
+    }
+
     /// Notes an original attempt, and gives the time after which it may get a duplicate.
     pub(crate) fn begin_race(&mut self, shared: Shared<'_>) -> Option<Duration> {
         let hedge = shared.hedge?;
-        self.race_began = Some(HostInstant::now());
-        hedge.original()
+        self.race_began = hedge.original();
+        hedge.delay()
+    }
+
+    #[inline]
+    fn end_race(&self, shared: Shared<'_>) {
+        if let (Some(hedge), Some(began)) = (shared.hedge, self.race_began) {
+            hedge.ended(began);
+        }
     }
 
     /// Whether the duplicate goes. It would only add to the load of a server in trouble.
