@@ -16,6 +16,9 @@ pages! {
     migrating: "migrating.md",
     outages: "outages.md",
     recipes: "recipes.md",
+    #[cfg(feature = "stream")]
+    streams: "streams.md",
+    #[cfg(feature = "test-util")]
     testing: "testing.md",
     #[cfg(all(feature = "http", feature = "grpc", feature = "database"))]
     transient: "transient.md",

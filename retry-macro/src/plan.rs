@@ -18,6 +18,8 @@ pub struct Plan {
 /// The least of the core's engines that the keys need.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Engine {
+    /// `Count`, with no key that acts between its steps.
+    Plain,
     Count,
     Full,
     Gated,

@@ -69,10 +69,10 @@ impl Count {
         next
     }
 
-    /// `failed`, and then `give_up` if it comes to that, for a call with no further use for its
-    /// `error`. With all of this out of line, a success costs a fifth less.
+    /// `failed`, and `give_up` if it comes to that. It takes the error with it, so that the path of
+    /// success saves no register for that.
     #[inline(never)]
-    pub fn retry_or_return<E>(
+    pub(crate) fn retry_or_return<E>(
         &mut self,
         terms: &Terms<'_>,
         error: E,

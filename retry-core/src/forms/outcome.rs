@@ -1,5 +1,10 @@
 //! `Result` and `Option` behind one face.
 
+use crate::engine::{Count, Failure, Terms};
+use crate::info::Verdict;
+use crate::time::Clock;
+use crate::time::nanos::Nanos;
+
 mod sealed {
     pub trait Sealed {}
 
@@ -26,6 +31,27 @@ pub trait Outcome: Sized + sealed::Sealed {
     fn view(&self) -> Result<&Self::Value, &Self::Error>;
     #[doc(hidden)]
     fn fail(error: Self::Error) -> Self;
+
+    /// All the steps after an attempt, for a call with nothing to do between them. Gives the wait,
+    /// or the outcome to return.
+    #[doc(hidden)]
+    #[inline]
+    fn settle(
+        self,
+        verdict: Verdict,
+        engine: &mut Count,
+        terms: &dyn Fn() -> Terms<'static>,
+        clock: impl Clock,
+    ) -> Result<Nanos, Self> {
+        match self.split() {
+            Ok(success) if !engine.has_failed() => Err(success),
+            Ok(success) => Err(engine.recovered(success, &terms())),
+            Err(error) => {
+                let failure = Failure::of(&error).verdict(verdict);
+                engine.retry_or_return(&terms(), error, clock, &failure).map_err(Self::fail)
+            }
+        }
+    }
 }
 
 #[diagnostic::do_not_recommend]

@@ -56,9 +56,22 @@ fn engine(keys: &Options) -> Engine {
         Engine::Gated
     } else if keys.share_tries.is_some() || keys.schedule.iter().any(needs_history) {
         Engine::Full
-    } else {
+    } else if acts_between_steps(keys) {
         Engine::Count
+    } else {
+        Engine::Plain
     }
+}
+
+fn acts_between_steps(keys: &Options) -> bool {
+    let Options { when_ok, cancel, progress, on_retry, give_up, log_error, name, shared, .. } =
+        keys;
+    [when_ok, cancel, progress].into_iter().any(Option::is_some)
+        || [on_retry, give_up].into_iter().any(Option::is_some)
+        || log_error.is_some()
+        || name.is_some()
+        || !shared.is_empty()
+        || keys.dropping_limit().is_some()
 }
 
 fn borrows_policy(keys: &Options, bindings: &[Binding]) -> bool {

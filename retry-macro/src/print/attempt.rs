@@ -7,7 +7,7 @@ use super::arguments::Loan;
 use super::disturb::{disturb_race, lose_reply, watch_race};
 use super::{Printer, checked, code};
 use crate::parse::keys::{Field, Sharer};
-use crate::plan::Body;
+use crate::plan::{Body, Engine};
 use crate::syntax::tokens::{located_at, mentions};
 use crate::syntax::types::is_result;
 
@@ -28,8 +28,12 @@ impl Printer<'_> {
         }
         let number = self.keys.attempt.iter();
         let Loan { before, attempt, after } = self.lend_to_body(None);
-        let (run, judge) = (self.run_watched(&attempt), self.judge());
-        let attempt = self.repeatable(code!(#before let __retry_ran = #run; #after #judge));
+        let (pattern, judge) = match self.plan.engine {
+            Engine::Plain => (code!(__retry_wait), self.settle()),
+            _ => (pattern, self.judge()),
+        };
+        let run = self.run_watched(&attempt);
+        let attempt = self.repeatable(code!(#before let __retry_outcome = #run; #after #judge));
         code! {
             #follow_deadline
             #(let #number = __retry_engine.attempt();)*
@@ -146,7 +150,7 @@ impl Printer<'_> {
                             __retry_race.as_mut().start(__retry_number, #attempt);
                         }
                     }
-                    __retry::Step::Ended(#verdict_number, __retry_ran) => {
+                    __retry::Step::Ended(#verdict_number, __retry_outcome) => {
                         let __retry_judged = { #judge };
                         let __retry_judged = __retry_race.as_mut().settle(&__retry_engine, &#terms, __retry_judged);
                         if let __retry::Some(__retry_judged) = __retry_judged {
@@ -167,7 +171,7 @@ impl Printer<'_> {
         (number.filter(|number| in_body(number) || for_verdict.is_none()), for_verdict)
     }
 
-    /// Turns `__retry_ran` into what [`Self::judged`] lists, unless it returns it as a success.
+    /// Turns `__retry_outcome` into what [`Self::judged`] lists, unless it returns it as a success.
     fn judge(&self) -> TokenStream {
         let (outcome, succeed) = (self.outcome_of_run(), self.succeed());
         let when = self.keys.when.as_ref().map(|when| &when.value);
@@ -200,8 +204,8 @@ impl Printer<'_> {
         }
     }
 
-    /// Binds `__retry_outcome`, which for a dropped attempt is `TimedOut`.
-    fn outcome_of_run(&self) -> TokenStream {
+    /// Makes `TimedOut` the outcome of a dropped attempt.
+    pub(super) fn outcome_of_run(&self) -> TokenStream {
         let is_known_result =
             matches!(&self.plan.body, Body::Function { output, .. } if is_result(output));
         let no_inner_result = (!is_known_result && self.keys.when_ok.is_none()).then(|| {
@@ -209,12 +213,12 @@ impl Printer<'_> {
             located_at(&check, self.output_span())
         });
         let Some(limit) = self.keys.dropping_limit() else {
-            return code!(let __retry_outcome = __retry_ran; #no_inner_result);
+            return code!(#no_inner_result);
         };
         let (on_timeout, timed_out) = (self.on_timeout(), timed_out(limit));
         let timed_out = self.outcome(&code!(fail), &timed_out);
         code! {
-            let (__retry_outcome, __retry_dropped) = match __retry_ran {
+            let (__retry_outcome, __retry_dropped) = match __retry_outcome {
                 __retry::Ok(__retry_outcome) => (__retry_outcome, __retry::None),
                 __retry::Err(__retry_limit) => { #on_timeout (#timed_out, __retry::Some(__retry_limit)) }
             };

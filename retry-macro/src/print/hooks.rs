@@ -17,7 +17,7 @@ use super::wait::or_stop;
 use super::{Printer, checked, code};
 use crate::parse::callback::{AsyncHook, Hook};
 use crate::parse::keys::Field;
-use crate::plan::Body;
+use crate::plan::{Body, Engine};
 use crate::syntax::tokens::{as_block, braces, generated_at, located_at};
 
 impl Printer<'_> {
@@ -80,7 +80,7 @@ impl Printer<'_> {
 
     /// Runs `the_loop`, and gives up with its failure. By then `cancel` borrows nothing any more.
     pub(super) fn finish(&self, the_loop: &TokenStream) -> TokenStream {
-        if self.returns_in_one_step() {
+        if self.plan.engine == Engine::Plain {
             return the_loop.clone();
         }
         let (terms, failure) = (self.with_shared(&self.named_terms()), self.failure());

@@ -20,6 +20,7 @@ mod arguments;
 mod attempt;
 mod disturb;
 mod hooks;
+mod plain;
 mod terms;
 mod wait;
 
@@ -113,7 +114,8 @@ impl<'a> Printer<'a> {
             code!(let mut __retry_progress = #start;)
         });
         let admit = self.admit_first();
-        let (attempt, decide, hook) = (self.attempt(), self.decide(), self.on_retry());
+        let decide = (self.plan.engine != Engine::Plain).then(|| self.decide());
+        let (attempt, hook) = (self.attempt(), self.on_retry());
         let retry = self.wait_after(&code!(#attempt #decide #hook));
         let label = disturb::label();
         code!('__retry_call: { #cancel #deadline #progress #admit #label loop { #retry } })
@@ -122,7 +124,7 @@ impl<'a> Printer<'a> {
     fn engine(&self) -> TokenStream {
         let clock = self.clock();
         match self.plan.engine {
-            Engine::Count => code!(__retry::Count::START),
+            Engine::Plain | Engine::Count => code!(__retry::Count::START),
             Engine::Full => code!(__retry::Engine::start(&__retry_terms(), #clock)),
             Engine::Gated => code!(__retry::Gated::start(&__retry_terms(), #clock)),
         }
@@ -155,12 +157,16 @@ impl<'a> Printer<'a> {
 
     /// A use of `Outcome`. All are located alike, so that a wrong type is one error.
     fn outcome(&self, function: &TokenStream, argument: &TokenStream) -> TokenStream {
-        let function = located_at(&code!(__retry::Outcome::#function), self.output_span());
+        let function = self.outcome_function(function);
         let argument = match argument.clone().into_iter().count() {
             1 | 2 => located_at(argument, self.output_span()),
             _ => argument.clone(),
         };
         quote_spanned!(generated_at(self.output_span())=> #function(#argument))
+    }
+
+    fn outcome_function(&self, function: &TokenStream) -> TokenStream {
+        located_at(&code!(__retry::Outcome::#function), self.output_span())
     }
 
     /// What the loop carries for `error`: with `when_ok` a whole outcome, and else the error itself.

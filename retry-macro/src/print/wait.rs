@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 
 use super::{Printer, checked, code};
 use crate::parse::keys::Field;
-use crate::parse::options::Options;
 use crate::plan::Engine;
 use crate::syntax::tokens::located_at;
 
@@ -24,28 +23,11 @@ impl Printer<'_> {
             failure.extend(code!(.cancelled(__retry_cancelled)));
         }
         if let Some(progress) = &self.keys.progress {
-            let advanced = checked(
-                &code!(Progress::advanced_to),
-                &{
-                    let value = &progress.value;
-                    code!(&mut __retry_progress, #value)
-                },
-                &progress.value,
-            );
+            let value = &progress.value;
+            let arguments = code!(&mut __retry_progress, #value);
+            let advanced = checked(&code!(Progress::advanced_to), &arguments, value);
             facts.extend(code!(let __retry_progressed = #advanced;));
             failure.extend(code!(.progressed(__retry_progressed)));
-        }
-        if self.returns_in_one_step() {
-            let outcome = self.outcome(&code!(fail), &code!(__retry_failure));
-            return code! {
-                #facts
-                let __retry_facts = #failure;
-                let __retry_next = __retry_engine.retry_or_return(&#terms, __retry_failure, #clock, &__retry_facts);
-                let __retry_wait = match __retry_next {
-                    __retry::Ok(__retry_wait) => __retry_wait,
-                    __retry::Err(__retry_failure) => break '__retry_call #outcome,
-                };
-            };
         }
         code! {
             #facts
@@ -55,17 +37,6 @@ impl Printer<'_> {
                 __retry::Err(__retry_stop) => break '__retry_call (__retry_failure, __retry_stop),
             };
         }
-    }
-
-    /// Whether nothing but the caller wants the error once the engine has seen it.
-    pub(super) fn returns_in_one_step(&self) -> bool {
-        let Options { on_retry, cancel, give_up, log_error, when_ok, .. } = self.keys;
-        self.plan.engine == Engine::Count
-            && on_retry.is_none()
-            && give_up.is_none()
-            && cancel.is_none()
-            && when_ok.is_none()
-            && log_error.is_none()
     }
 
     /// Describes `__retry_failure` for the events.
@@ -103,7 +74,7 @@ impl Printer<'_> {
             .iter()
             .any(Option::is_some)
             .then(|| code!(__retry_engine.admit(&__retry_terms(), #clock);));
-        if self.keys.cancel.is_some() || turn.is_some() {
+        if self.keys.cancel.is_some() || turn.is_some() || self.plan.engine == Engine::Plain {
             return code!(#failing #sleep #turn #admit);
         }
         // Nothing can return the failure any more. It is gone before the wait, and need not be `Send`.
@@ -112,7 +83,7 @@ impl Printer<'_> {
 
     fn sleep(&self) -> TokenStream {
         let clock = self.clock();
-        let length = if self.returns_in_one_step() {
+        let length = if self.plan.engine == Engine::Plain {
             code!(__retry_wait)
         } else {
             code!(__retry_wait.to_sleep)
@@ -120,12 +91,15 @@ impl Printer<'_> {
         if self.is_blocking {
             return code!(__retry::BlockingClock::sleep(#clock, #length););
         }
-        // Apart from the await, so that no temporary of `timer = …` lives through it.
-        let set = code!(let __retry_sleep = __retry::AsyncClock::sleep(#clock, #length););
-        if self.keys.cancel.is_none() {
-            return code!(#set __retry_sleep.await;);
+        let (mut set, mut sleep) = (code!(), code!(__retry::AsyncClock::sleep(#clock, #length)));
+        if self.keys.timer.is_some() {
+            // Apart from the await, so that no temporary of `timer = …` lives through it.
+            (set, sleep) = (code!(let __retry_sleep = #sleep;), code!(__retry_sleep));
         }
-        let during = code!(__retry_cancel.as_mut().during(__retry_wait, __retry_sleep).await);
+        if self.keys.cancel.is_none() {
+            return code!(#set #sleep.await;);
+        }
+        let during = code!(__retry_cancel.as_mut().during(__retry_wait, #sleep).await);
         let sleep = or_stop(&during, &code!(__retry_failure));
         code!(#set #sleep)
     }

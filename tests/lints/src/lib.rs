@@ -51,7 +51,7 @@ impl Client {
     }
 
     /// Each kind of argument.
-    #[retry(crate = ::again, clone(batch), keep(log, offset), tries = 4, backoff = "exp", base_ms = 100_000, factor = 1.5)]
+    #[retry(crate = ::again, clone(batch), keep(cell, log, offset), tries = 4, backoff = "exp", base_ms = 100_000, factor = 1.5)]
     pub async fn arguments(
         self,
         cell: Cell<usize>,

@@ -1,0 +1,48 @@
+//! The commonest call: a schedule, and perhaps `when`. Nothing happens between its steps, so the
+//! engine takes them all at once, and the function has less code to compile and to run past.
+//!
+//! ```text
+//! loop {
+//!     let wait = attempt.settle(verdict, engine, ..) or return the outcome;
+//!     sleep;
+//! }
+//! ```
+
+use proc_macro2::TokenStream;
+
+use super::disturb::lose_reply;
+use super::{Printer, code};
+use crate::syntax::tokens::located_at;
+
+impl Printer<'_> {
+    /// Turns `__retry_outcome` into a wait, or leaves the loop with it.
+    pub(super) fn settle(&self) -> TokenStream {
+        let (outcome, clock) = (self.outcome_of_run(), self.clock());
+        let view = self.outcome(&code!(view), &code!(&__retry_outcome));
+        let lose_reply = lose_reply().map(|lose| code!(if #view.is_ok() { #lose }));
+        let (judge, verdict) = match &self.keys.when {
+            None => (code!(), code!(__retry::Verdict::Retry)),
+            Some(when) => {
+                let when = self.verdict(&when.value, &code!(__retry_error));
+                let judge = code! {
+                    let __retry_verdict = match #view {
+                        __retry::Ok(_) => __retry::Verdict::Stop,
+                        __retry::Err(__retry_error) => #when,
+                    };
+                };
+                (judge, code!(__retry_verdict))
+            }
+        };
+        let settle = self.outcome_function(&code!(settle));
+        let settled = located_at(&code!(__retry_outcome), self.output_span());
+        code! {
+            #outcome
+            #lose_reply
+            #judge
+            match #settle(#settled, #verdict, &mut __retry_engine, &__retry_terms, #clock) {
+                __retry::Ok(__retry_wait) => __retry_wait,
+                __retry::Err(__retry_outcome) => break '__retry_call __retry_outcome,
+            }
+        }
+    }
+}
