@@ -157,3 +157,12 @@ async fn a_test_can_build_what_a_hook_gets() {
         (Some(RetryInfo::new(1, support::ms(100))), Some(GiveUpInfo::new(2, Reason::Exhausted)))
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_move_closure_changes_the_variable_and_not_a_copy() {
+    #[retry(tries = 9, keep(host), on_retry = move |_, _| host += 1, when = move |_| { left -= 1; left > 0 })]
+    async fn fail_over(mut host: u32, mut left: u32) -> Result<(), u32> {
+        Err(host)
+    }
+    assert_eq!(fail_over(0, 3).await, Err(2));
+}

@@ -58,7 +58,7 @@ pub fn retry(
 /// }
 /// ```
 ///
-/// The body is `async { … }` or any other future. With `blocking` it is a block or an expression,
+/// The body is `async { … }` or an expression that makes a future. With `blocking` it is a block or an expression,
 /// and the macro gives the result. `?` and `return` leave only the attempt.
 ///
 /// It borrows the variables that it names, and can change only those in `keep(…)`, which arrive as

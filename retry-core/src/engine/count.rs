@@ -7,7 +7,7 @@ use super::call::{Engine, Hook, Stop, Wait};
 use super::decide::Tally;
 use super::failure::Failure;
 use super::terms::Terms;
-use crate::events;
+use crate::events::{self, Caller};
 use crate::info::GiveUpInfo;
 use crate::shared::Shared;
 use crate::time::Clock;
@@ -39,10 +39,15 @@ impl Count {
         self.0 != 0
     }
 
+    #[inline]
+    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
+        self.log_recovery(outcome, terms.caller)
+    }
+
     #[cold]
     #[inline(never)]
-    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
-        events::recovered(&terms.caller, self.attempt());
+    fn log_recovery<R>(&self, outcome: R, caller: Caller<'_>) -> R {
+        events::recovered(&caller, self.attempt());
         outcome
     }
 
@@ -73,14 +78,14 @@ impl Count {
     /// success saves no register for that.
     #[inline(never)]
     pub(crate) fn retry_or_return<E>(
-        &mut self,
         terms: &Terms<'_>,
+        count: &mut Self,
         error: E,
         clock: impl Clock,
         failure: &Failure<'_>,
     ) -> Result<Nanos, E> {
-        self.grant_or_stop(terms, clock, failure).map(|wait| wait.to_sleep).map_err(|stop| {
-            self.give_up(terms, stop, failure);
+        count.grant_or_stop(terms, clock, failure).map(|wait| wait.to_sleep).map_err(|stop| {
+            count.give_up(terms, stop, failure);
             error
         })
     }

@@ -64,6 +64,7 @@ pub(crate) fn retrying(caller: &Caller<'_>, subject: &Subject<'_>, attempt: u32,
     metrics::retrying(caller.function(), wait);
 }
 
+#[inline]
 pub(crate) fn recovered(caller: &Caller<'_>, attempt: u32) {
     #[cfg(feature = "tracing")]
     tracing::recovered(caller, attempt);

@@ -119,6 +119,7 @@ fn changeable_ones_are_named(keys: &Options, arguments: &[Argument]) -> Result<(
             format!("{add} `#[retry]`: every attempt gets the same `&mut`"),
             "whatever a failed attempt took or added stays so for the next one".to_owned(),
             "clear a buffer only after the last step that can fail".to_owned(),
+            "read a file or a stream before the retried call, not in it".to_owned(),
         ]
     } else {
         vec![

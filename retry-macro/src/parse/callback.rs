@@ -24,6 +24,7 @@ pub struct AsyncHook {
 
 impl Hook {
     pub fn of(expr: Expr, spelling: Spelling) -> Result<Self> {
+        let expr = borrowing(expr);
         let Expr::Closure(closure) = &expr else {
             return not_a_literal(expr, spelling).map(Self::Plain);
         };
@@ -55,6 +56,7 @@ impl Hook {
 
 /// A callback of `N` parameters that cannot await. `instead` says where to.
 pub fn plain<const N: usize>(expr: Expr, spelling: Spelling, instead: &str) -> Result<Expr> {
+    let expr = borrowing(expr);
     let Expr::Closure(closure) = &expr else { return not_a_literal(expr, spelling) };
     parameters::<N>(closure, spelling)?;
     match closure.asyncness.or(async_tail(&closure.body)) {
@@ -68,6 +70,14 @@ pub fn plain<const N: usize>(expr: Expr, spelling: Spelling, instead: &str) -> R
             ),
         )),
     }
+}
+
+/// A closure is made anew for each use, so under `move` it would change a copy and forget it.
+fn borrowing(mut callback: Expr) -> Expr {
+    if let Expr::Closure(closure) = &mut callback {
+        closure.capture = None;
+    }
+    callback
 }
 
 fn parameters<const N: usize>(closure: &ExprClosure, spelling: Spelling) -> Result<[Pat; N]> {

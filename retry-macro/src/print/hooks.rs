@@ -130,8 +130,13 @@ impl Printer<'_> {
     ) -> TokenStream {
         let span = generated_at(callee.span());
         let arguments = arguments.iter().map(|argument| located_at(argument, span));
-        if !matches!(callee, Expr::Closure(_)) {
-            return quote_spanned!(span=> (#callee)(#(#arguments),*));
+        match callee {
+            Expr::Closure(_) => {}
+            // What these make is new at each use. Through `&`, one that counts does not compile.
+            Expr::Call(_) | Expr::MethodCall(_) | Expr::Block(_) => {
+                return quote_spanned!(span=> (&#callee)(#(#arguments),*));
+            }
+            _ => return quote_spanned!(span=> (#callee)(#(#arguments),*)),
         }
         let helper = located_at(&code!(__retry::#helper), span);
         let lend = self.lend_to_hook(callee.to_token_stream(), false);

@@ -15,7 +15,7 @@ use super::{Printer, code};
 use crate::syntax::tokens::located_at;
 
 impl Printer<'_> {
-    /// Turns `__retry_outcome` into a wait, or leaves the loop with it.
+    /// Turns `__retry_outcome` into a wait, or returns it.
     pub(super) fn settle(&self) -> TokenStream {
         let (outcome, clock) = (self.outcome_of_run(), self.clock());
         let view = self.outcome(&code!(view), &code!(&__retry_outcome));
@@ -41,7 +41,7 @@ impl Printer<'_> {
             #judge
             match #settle(#settled, #verdict, &mut __retry_engine, &__retry_terms, #clock) {
                 __retry::Ok(__retry_wait) => __retry_wait,
-                __retry::Err(__retry_outcome) => break '__retry_call __retry_outcome,
+                __retry::Err(__retry_outcome) => return __retry_outcome,
             }
         }
     }
