@@ -78,14 +78,14 @@ impl Count {
     /// success saves no register for that.
     #[inline(never)]
     pub(crate) fn retry_or_return<E>(
+        &mut self,
         terms: &Terms<'_>,
-        count: &mut Self,
         error: E,
         clock: impl Clock,
         failure: &Failure<'_>,
     ) -> Result<Nanos, E> {
-        count.grant_or_stop(terms, clock, failure).map(|wait| wait.to_sleep).map_err(|stop| {
-            count.give_up(terms, stop, failure);
+        self.grant_or_stop(terms, clock, failure).map(|wait| wait.to_sleep).map_err(|stop| {
+            self.give_up(terms, stop, failure);
             error
         })
     }

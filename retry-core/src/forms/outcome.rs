@@ -48,7 +48,7 @@ pub trait Outcome: Sized + sealed::Sealed {
             Ok(success) => Err(engine.recovered(success, &terms())),
             Err(error) => {
                 let failure = Failure::of(&error).verdict(verdict);
-                Count::retry_or_return(&terms(), engine, error, clock, &failure).map_err(Self::fail)
+                engine.retry_or_return(&terms(), error, clock, &failure).map_err(Self::fail)
             }
         }
     }
