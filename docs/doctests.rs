@@ -15,6 +15,7 @@ pages! {
     guide: "guide.md",
     migrating: "migrating.md",
     outages: "outages.md",
+    #[cfg(feature = "test-util")]
     recipes: "recipes.md",
     #[cfg(feature = "stream")]
     streams: "streams.md",

@@ -21,6 +21,7 @@ mod attempt;
 mod disturb;
 mod hooks;
 mod plain;
+mod race;
 mod terms;
 mod wait;
 
