@@ -22,6 +22,7 @@ use crate::time::Timer;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AsyncIo;
 
+#[diagnostic::do_not_recommend]
 impl Timer for AsyncIo {
     type Instant = Instant;
     type Sleep = async_io::Timer;
