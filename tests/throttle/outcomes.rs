@@ -26,18 +26,13 @@ async fn a_concurrency_limit_and_charged_refusals() {
     }
 }
 
-/// Chance decides which client is refused, and the last to finish sets the time, so only most runs
-/// meet the target for that.
 #[tokio::test(start_paused = true)]
 async fn ten_throttles_share_one_quota() {
-    let mut on_target = 0;
     for (case, load) in cases::shared_quota().zip(Load::BOTH.into_iter().cycle()).take(20) {
         let (outcome, clients) = run_throttled(&case, load, 10).await;
-        assert!(outcome.meets(Target { time: 1.4, ..Target::SHARED_QUOTA }), "{outcome:?}");
-        assert!(least_share(&clients) >= 0.25, "{} of an even share", least_share(&clients));
-        on_target += u32::from(outcome.meets(Target::SHARED_QUOTA));
+        assert!(outcome.meets(Target::SHARED_QUOTA), "{outcome:?}");
+        assert!(least_share(&clients) >= 0.4, "{} of an even share", least_share(&clients));
     }
-    assert!(on_target > 10, "{on_target} of 20");
 }
 
 /// Fast servers take many calls, so only one is here. The benchmark leaves none out.
@@ -46,11 +41,7 @@ async fn servers_drawn_from_a_seed() {
     let drawn = || (1_000..).map(cases::drawn);
     let slow = drawn().filter(|case| case.calls <= 10_000).take(39);
     let fast = drawn().find(|case| (30_000..60_000).contains(&case.calls));
-    let mut on_target = 0;
     for (case, load) in slow.chain(fast).zip(Load::BOTH.into_iter().cycle()) {
-        let (outcome, _) = run_throttled(&case, load, 1).await;
-        assert!(outcome.meets(Target { refusals: 0.05, time: 1.2 }), "{outcome:?} on {case:?}");
-        on_target += u32::from(outcome.meets(Target::RATE_LIMIT));
+        check(&case, load, Target::RATE_LIMIT).await;
     }
-    assert!(on_target >= 36, "{on_target} of 40");
 }
