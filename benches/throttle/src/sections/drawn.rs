@@ -9,7 +9,7 @@ use crate::model::cases::{Case, drawn};
 use crate::model::load::{Load, Outcome, Target, run_throttled};
 use crate::model::server::Limit;
 
-/// The throttle's constants were chosen on seeds below 1,000.
+/// The throttle's constants were chosen on other seeds.
 const SEEDS: Range<u64> = 1_000..1_200;
 
 pub fn print() {

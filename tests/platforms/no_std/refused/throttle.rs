@@ -1,10 +1,9 @@
 // `throttle` needs retry-core's `std` feature
 
-use retry_core::{Throttle, Timer, retry};
+use retry_core::{Timer, retry};
 
-static THROTTLE: Throttle = Throttle::new();
-
-#[retry(timer = timer, when = |_| true, throttle = &THROTTLE)]
+// Importing `Throttle` would be an error of its own.
+#[retry(timer = timer, when = |_| true, throttle = None)]
 async fn fetch(timer: &impl Timer) -> Option<u8> {
     None
 }

@@ -1,9 +1,9 @@
 // `throttle` needs retry-core's `std` feature
 
-use retry_core::{Throttle, Timer, retrying};
+use retry_core::{Timer, retrying};
 
-fn fetch(timer: &impl Timer, throttle: &Throttle) -> Option<u8> {
-    retrying!(blocking, timer = timer, when = |_| true, throttle = throttle, { None })
+fn fetch(timer: &impl Timer) -> Option<u8> {
+    retrying!(blocking, timer = timer, when = |_| true, throttle = None, { None })
 }
 
 fn main() {}
