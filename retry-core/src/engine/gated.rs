@@ -22,8 +22,8 @@ const BREAKER_LOOK: Nanos = 250 * MILLISECOND;
 
 pub struct Gated<I> {
     engine: Engine<I>,
-    /// `None` if the attempt went round the throttle.
-    pass: Option<Pass>,
+    /// The default, unless the attempt had to take a turn.
+    pass: Pass,
     streak: Streak,
     duplicates: u32,
     race_began: Option<Start>,
@@ -43,14 +43,15 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
     #[inline]
     pub fn start(terms: &Terms<'_>, clock: impl Clock<Instant = I>) -> Self {
         let engine = Engine::start(terms, clock);
-        Self { engine, pass: None, streak: Streak::default(), duplicates: 0, race_began: None }
+        let (pass, streak) = Default::default();
+        Self { engine, pass, streak, duplicates: 0, race_began: None }
     }
 
     /// Whether the attempt may go with no more ado, as it may while the server is healthy.
     #[inline]
     pub fn admit_at_once(&mut self, shared: Shared<'_>) -> bool {
-        self.pass = shared.throttle.and_then(Throttle::try_pass);
-        self.pass.is_some() == shared.throttle.is_some()
+        self.pass = Pass::default();
+        !shared.throttle.is_some_and(Throttle::is_pacing)
             && !shared.breaker.is_some_and(Breaker::is_open)
     }
 
@@ -88,7 +89,7 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
                 (throttle.queue(terms.policy.limited_tries()), end.min(half_way))
             });
             match place.poll(waker) {
-                Turn::Go(pass) => (self.pass, queue.0) = (Some(pass), None),
+                Turn::Go(pass) => (self.pass, queue.0) = (pass, None),
                 Turn::Wait(longest) => return wait(longest, *until, Reason::Throttled),
                 Turn::QuotaSpent => return Err(Reason::Throttled),
             }
@@ -102,8 +103,8 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
         if let Some(breaker) = shared.breaker {
             breaker.answered();
         }
-        if let (Some(throttle), Some(pass)) = (shared.throttle, self.pass) {
-            throttle.answered(pass);
+        if let Some(throttle) = shared.throttle {
+            throttle.answered(&self.pass);
         }
         self.end_race(shared);
     }
@@ -143,9 +144,9 @@ impl<I> Gated<I> {
         }
         // A hint that a test skips must not pause the tests beside it.
         let throttle = terms.shared.throttle.filter(|_| !scope::skips_waits());
-        match (throttle.zip(self.pass), refusal) {
-            (Some((throttle, pass)), Some(hint)) => throttle.refused(pass, hint),
-            (Some((throttle, pass)), None) => throttle.answered(pass),
+        match (throttle, refusal) {
+            (Some(throttle), Some(hint)) => throttle.refused(self.pass, hint),
+            (Some(throttle), None) => throttle.answered(&self.pass),
             (None, _) => {}
         }
         true

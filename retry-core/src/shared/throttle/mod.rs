@@ -71,11 +71,6 @@ impl Throttle {
     }
 
     #[inline]
-    pub(crate) fn try_pass(&self) -> Option<Pass> {
-        (!self.is_pacing()).then(Pass::default)
-    }
-
-    #[inline]
     pub(crate) fn is_pacing(&self) -> bool {
         self.is_pacing.load(Relaxed)
     }
@@ -87,9 +82,9 @@ impl Throttle {
 
     /// The server took the attempt, whatever it made of it.
     #[inline]
-    pub(crate) fn answered(&self, pass: Pass) {
+    pub(crate) fn answered(&self, pass: &Pass) {
         if self.is_pacing() {
-            self.answered_while_pacing(pass);
+            self.answered_while_pacing(*pass);
         }
     }
 
