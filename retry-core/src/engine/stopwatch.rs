@@ -18,12 +18,14 @@ impl<I: Copy + core::ops::Sub<Output = core::time::Duration>> Stopwatch<I> {
     /// `None` if nothing in `terms` needs the clock.
     #[inline]
     pub(super) fn start(terms: &Terms<'_>, clock: impl Clock<Instant = I>) -> Option<Self> {
-        (terms.has_time_limit() || terms.policy.reset_after != NEVER).then(|| Self {
-            origin: clock.now(),
-            skipped: 0,
-            attempt_began: 0,
-            last_progress: 0,
-        })
+        let is_needed = terms.has_time_limit() || terms.policy.reset_after != NEVER;
+        if is_needed { Some(Self::at(clock.now())) } else { None }
+    }
+
+    /// Out of line, or the compiler fills in these zeros for a call that has no stopwatch too.
+    #[inline(never)]
+    fn at(origin: I) -> Self {
+        Self { origin, skipped: 0, attempt_began: 0, last_progress: 0 }
     }
 
     pub(super) fn read(&self, clock: impl Clock<Instant = I>) -> Nanos {
