@@ -165,3 +165,20 @@ async fn a_budget_may_come_through_a_pointer_an_option_or_a_call() {
     let calls = [calls!(some), calls!(some.clone()), calls!(some.as_deref()), calls!(&none)];
     assert_eq!(calls, [2, 2, 1, 2]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_refusal_is_free_only_under_a_throttle() {
+    use retry_core::{Throttle, Verdict, retrying};
+
+    for (throttle, verdict, left) in [
+        (Some(Throttle::new()), Verdict::BUSY, 5),
+        (Some(Throttle::new()), Verdict::Retry, 3),
+        (None, Verdict::BUSY, 3),
+    ] {
+        let budget = Budget::new(0.0, 5);
+        let call = retrying!(when = |()| verdict, budget = budget, throttle = throttle, async {
+            None::<()>
+        });
+        assert_eq!((call.await, budget.available()), (None, left));
+    }
+}

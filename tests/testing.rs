@@ -123,7 +123,12 @@ fn a_task_that_runs_during_block_on_is_outside() {
         .start_paused(true)
         .build()
         .unwrap();
-    let task = runtime.spawn(async { slow(&Job::failing(2)).await });
+    let task = runtime.spawn(async {
+        let job = Job::failing(2);
+        let result = slow(&job).await;
+        assert_ne!(job.gaps(), [3 * HOUR / 2, 3 * HOUR].map(u128::from), "it draws its own jitter");
+        result
+    });
     let both = async { (slow(&Job::failing(1)).await, task.await.unwrap()) };
     let (results, retries) = Scope::new().run_blocking(|| runtime.block_on(both));
     assert_eq!((results, retries.len()), ((Ok(2), Ok(3)), 1));
@@ -135,4 +140,22 @@ async fn a_record_has_the_name_of_its_call() {
     let call = retry_core::retrying!(name = name, base_ms = HOUR, async { job.call() });
     let retries = Scope::new().run(call).await.1;
     assert_eq!(Vec::from_iter(retries.iter().map(|retry| retry.function)), ["list files"; 2]);
+}
+
+#[tokio::test]
+async fn a_scope_follows_its_future_to_another_task() {
+    let mut scope = Box::pin(Scope::new().run(async { slow(&Job::failing(2)).await }));
+    assert!(futures_util::poll!(&mut scope).is_pending());
+    let (result, retries) =
+        tokio::time::timeout(ms(60_000), tokio::spawn(scope)).await.unwrap().unwrap();
+    assert_eq!((result, retries.len()), (Ok(3), 2));
+}
+
+#[test]
+fn every_retry_of_a_call_that_ends_is_returned() {
+    for policy in [HOURLY.tries(1_201), HOURLY.unlimited().max_elapsed_ms(1_200 * HOUR + HOUR / 2)]
+    {
+        let (_, retries) = Scope::new().run_blocking(|| policy.run_blocking(|| None::<()>));
+        assert_eq!(retries.len(), 1_200);
+    }
 }

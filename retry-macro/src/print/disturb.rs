@@ -12,11 +12,9 @@
 //!
 //! The engine never hears of a disturbance, so it uses no try and no wait.
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote_spanned;
+use proc_macro2::TokenStream;
 
 use super::{Printer, borrow, checked, code};
-use crate::syntax::tokens::generated_at;
 
 const IS_ON: bool = cfg!(feature = "test-util");
 
@@ -57,13 +55,7 @@ impl Printer<'_> {
             return self.run(attempt);
         }
         let transpose = self.keys.dropping_limit().map(|_| code!(.transpose()));
-        // The compiler words a message about a move by the extent of the `.await`, which reaches
-        // the body where that is awaited in place.
-        let is_in_place = transpose.is_none() && self.keys.share_tries.is_none();
-        let body = attempt.clone().into_iter().last().filter(|_| is_in_place);
-        let span = body.map_or_else(Span::mixed_site, |body| generated_at(body.span()));
-        let argument = quote_spanned!(span=> (#attempt));
-        let run = self.run(&code!(__retry_probe.watch #argument));
+        let run = self.run(&code!(__retry_probe.watch(#attempt)));
         code! {
             match #run #transpose {
                 __retry::Some(__retry_ran) => __retry_ran,
