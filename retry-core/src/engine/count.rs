@@ -77,7 +77,7 @@ impl Count {
     /// `failed`, and `give_up` if it comes to that. It takes the error with it, so that the path of
     /// success saves no register for that.
     #[inline(never)]
-    pub(crate) fn retry_or_return<E>(
+    pub fn retry_or_return<E>(
         &mut self,
         terms: &Terms<'_>,
         error: E,

@@ -46,7 +46,7 @@ impl Printer<'_> {
 
     /// The failure, its verdict and the limit that dropped it, as far as the keys can tell them.
     /// A race takes all three.
-    fn judged(&self, failure: &TokenStream, is_value: bool) -> TokenStream {
+    pub(super) fn judged(&self, failure: &TokenStream, is_value: bool) -> TokenStream {
         let part = |is_known: bool, variable: TokenStream, usual: TokenStream| match is_known {
             true => Some(variable),
             false => self.is_hedged().then(|| if is_value { usual } else { code!(_) }),
