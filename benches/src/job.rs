@@ -9,7 +9,12 @@ use std::task::Poll;
 
 use crate::settings::Settings;
 
-pub type Outcome = io::Result<u64>;
+pub type Outcome = io::Result<Reply>;
+
+pub struct Reply {
+    pub status: u64,
+    _rest: Buffer<{ if cfg!(feature = "wide") { 504 } else { 0 } }>,
+}
 
 /// Never filled: the cost of that depends on its alignment, which would differ by contender.
 type Buffer<const BYTES: usize> = MaybeUninit<[u8; BYTES]>;
@@ -53,7 +58,7 @@ impl Job {
         let attempt = self.attempts() + 1;
         self.attempts.store(attempt, Relaxed);
         if attempt > self.failures {
-            Ok(attempt.into())
+            Ok(Reply { status: attempt.into(), _rest: Buffer::uninit() })
         } else {
             Err(io::ErrorKind::ConnectionReset.into())
         }

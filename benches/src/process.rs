@@ -36,6 +36,7 @@ pub fn target_directory() -> Result<PathBuf> {
 /// This program again, in a debug build.
 pub fn build_debug() -> Result<PathBuf> {
     let target = target_directory()?;
-    output(cargo_build(Path::new(PACKAGE), &target).arg("--locked"))?;
+    let features = cfg!(feature = "wide").then_some("--features=wide");
+    output(cargo_build(Path::new(PACKAGE), &target).arg("--locked").args(features))?;
     Ok(target.join("debug").join(env!("CARGO_BIN_NAME")))
 }

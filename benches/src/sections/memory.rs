@@ -9,7 +9,7 @@ use retry_core::retry;
 
 use crate::cases::contenders::{self, Contender, Role};
 use crate::filter::Filter;
-use crate::job::{self, Job, Outcome};
+use crate::job::{self, Job};
 use crate::markdown::{heading, ratio_at_most, row, table, verdict, whole};
 use crate::measure::harness::paused_runtime;
 use crate::measure::heap;
@@ -137,7 +137,7 @@ async fn hold_in_backoff(label: &str, tasks: u32) -> Result<u64> {
 async fn retry_at_length(retries: u32) -> Result<u64> {
     /// Gives the heap's size while the call is still alive.
     #[retry(tries = "unlimited", base_ms = 1, max_wait_ms = 8)]
-    async fn call(job: &Job) -> Outcome {
+    async fn call(job: &Job) -> std::io::Result<u64> {
         job::tiny(job).await.map(|_| heap::live_bytes())
     }
 

@@ -1,18 +1,19 @@
 //! The stack that nested functions with large futures take in a debug build, where each move of a
 //! future is a copy with a place of its own.
 
+use std::future::pending;
 use std::hint::black_box;
 use std::io;
 use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use backon::Retryable;
-use retry_core::{retry, retrying};
+use retry_core::{Breaker, Hedge, Throttle, retry, retrying};
 use tokio::time::timeout;
 
 use crate::markdown::{heading, row, table, whole};
 use crate::process;
-use crate::settings::{JITTERED, LIMIT};
+use crate::settings::{JITTERED, LIMIT, POLICY};
 
 /// Gives the address of a local of its caller's callee.
 #[inline(never)]
@@ -53,6 +54,10 @@ macro_rules! nested {
     };
 }
 
+static THROTTLE: Throttle = Throttle::new();
+static BREAKER: Breaker = Breaker::new();
+static HEDGE: Hedge = Hedge::new(0.02);
+
 type Depth = fn() -> io::Result<usize>;
 
 #[rustfmt::skip]
@@ -61,7 +66,13 @@ const ROWS: &[(&str, Depth)] = &[
     nested!("`#[retry]`", #[retry] |inner| inner().await),
     nested!("`#[retry]`, `deadline`", #[retry(deadline = LIMIT)] |inner| inner().await),
     nested!("`#[retry]`, `timeout`, `deadline`", #[retry(timeout = LIMIT, deadline = LIMIT)] |inner| inner().await),
+    nested!("`#[retry]`, `cancel`, `share_tries`", #[retry(cancel = pending::<()>(), share_tries)] |inner| inner().await),
+    nested!("`#[retry]`, `throttle`, `breaker`", #[retry(when = |_| true, throttle = &THROTTLE, breaker = &BREAKER)] |inner| inner().await),
+    nested!("`#[retry]`, `hedge`", #[retry(hedge = &HEDGE)] |inner| inner().await),
+    nested!("`Policy::run`", |inner| POLICY.run(inner).await),
     nested!("`retrying!`", |inner| retrying!(inner()).await),
+    nested!("`retrying!`, `deadline`", |inner| retrying!(deadline = LIMIT, inner()).await),
+    nested!("no retry, async block", |inner| async { inner().await }.await),
     nested!("`retrying!`, async block", |inner| retrying!(async { inner().await }).await),
     nested!("backon", |inner| inner.retry(JITTERED).await),
     nested!("backon, tokio's `timeout`", |inner| timeout(LIMIT, inner.retry(JITTERED)).await?),

@@ -10,12 +10,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use backon::{BackoffBuilder, RetryableWithContext};
-use retry_core::{Timer, Verdict};
+use retry_core::{Timer, Verdict, transient};
 use tokio::time::{sleep, timeout};
 use tower::retry::budget::Budget;
 
 use super::row::{Row, row};
-use crate::job::Outcome;
+use crate::job::{Outcome, Reply};
 use crate::settings::{JITTERED, LIMIT, POLICY, RETRIES, THREE_TRIES};
 
 /// A row of keys that the closure forms lack, where backon needs the same calls in both forms.
@@ -84,13 +84,16 @@ fn arguments() -> Vec<Row> {
 
 macro_rules! predicate {
     ($label:literal, $when:ident) => {
+        predicate!($label, $when, $when)
+    };
+    ($label:literal, $when:expr, $peers:ident) => {
         row!($label, |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, when = $when],
             Closure { POLICY.run_when(op, $when).await },
-            Peer { op.retry(JITTERED).when($when).await },
+            Peer { op.retry(JITTERED).when($peers).await },
             BlockingAttribute[tries = 4, base_ms = 1, when = $when],
             BlockingClosure { POLICY.run_blocking_when(op, $when) },
-            BlockingPeer { op.retry(JITTERED).when($when).call() },
+            BlockingPeer { op.retry(JITTERED).when($peers).call() },
         )
     };
 }
@@ -99,6 +102,7 @@ macro_rules! predicate {
 fn predicates() -> Vec<Row> {
     vec![
         predicate!("`when`", is_reset),
+        predicate!("`when = transient`", transient, is_reset),
         predicate!("`when`, a permanent error", is_interrupted).giving_up_after(1),
         row!("`when`, a server's hint", |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, when = after_hint],
@@ -225,6 +229,19 @@ fn surroundings() -> Vec<Row> {
             Attribute[tries = 4, base_ms = 1, hedge = &job.settings.hedge],
             Peer { op.retry(JITTERED).await },
         ),
+        row!("a whole client: both limits, `budget`, `throttle`, `breaker`", |job, op, attempt|
+            Attribute[
+                tries = 4, base_ms = 1, when = is_reset, timeout_ms = 30_000, deadline_ms = 30_000,
+                budget = &job.settings.budget, throttle = &job.settings.throttle,
+                breaker = &job.settings.breaker
+            ],
+            Peer {
+                let budget = &job.settings.tower_budget;
+                let op = move || async move { timeout(LIMIT, attempt!()).await? };
+                let call = op.retry(JITTERED).when(|error| is_reset(error) && budget.withdraw());
+                timeout(LIMIT, call).await?.inspect(|_| budget.deposit())
+            },
+        ),
         row!("`share_tries`", |job, op, attempt|
             Attribute[tries = 4, base_ms = 1, share_tries],
             Peer { RETRIES_LEFT.scope(RETRIES.into(), op.retry(JITTERED).when(take_shared_retry)).await },
@@ -285,13 +302,13 @@ fn after_hint(error: &Error) -> Verdict {
     Verdict::After(hint(error))
 }
 
-fn is_busy(status: &u64) -> bool {
-    *status == 503
+fn is_busy(reply: &Reply) -> bool {
+    reply.status == 503
 }
 
-fn busy_as_error(outcome: Outcome) -> Result<u64, Outcome> {
+fn busy_as_error(outcome: Outcome) -> Result<Reply, Outcome> {
     match outcome {
-        Ok(status) if !is_busy(&status) => Ok(status),
+        Ok(reply) if !is_busy(&reply) => Ok(reply),
         failure => Err(failure),
     }
 }

@@ -27,6 +27,18 @@ macro_rules! schedule {
     };
 }
 
+macro_rules! own_loop {
+    ($attempt:expr, $next_wait:expr, $sleep:path, $($await:tt)*) => {
+        loop {
+            let wait = match $attempt {
+                Ok(reply) => break Ok(reply),
+                Err(error) => $next_wait.ok_or(error)?,
+            };
+            $sleep(wait) $($await)*;
+        }
+    };
+}
+
 const TIMES: usize = RETRIES as usize;
 
 #[rustfmt::skip]
@@ -56,6 +68,9 @@ pub fn rows() -> Vec<Row> {
         schedule!("`jitter_ms`", [tries = 4, base_ms = 1, jitter_ms = 2],
             POLICY.jitter_ms(2),
             UNJITTERED.build().map(|wait| wait + Duration::from_millis(fastrand::u64(..=2)))),
+        schedule!("`max_wait_ms`, `max_hint_ms`", [tries = 4, base_ms = 1, max_wait_ms = 2, max_hint_ms = 9],
+            POLICY.max_wait_ms(2).max_hint_ms(9),
+            const { JITTERED.with_max_delay(Duration::from_millis(2)) }),
         // backon's `with_total_delay` leaves out the time inside attempts.
         schedule!("`max_elapsed_ms`", [tries = 4, base_ms = 1, max_elapsed_ms = 30_000],
             POLICY.max_elapsed(LIMIT), {
@@ -79,6 +94,24 @@ pub fn rows() -> Vec<Row> {
         schedule!("`tries`, `base`, at run time", |job| [tries = job.settings.tries, base = job.settings.base],
             POLICY.tries(job.settings.tries).base(job.settings.base),
             JITTERED.with_max_times(job.settings.tries as usize - 1).with_min_delay(job.settings.base)),
+        row!("`Attempts`, in a loop of your own", |job, op, attempt|
+            Closure {
+                let mut attempts = POLICY.attempts();
+                own_loop!(attempt!().await, attempts.failed(true).ok(), tokio::time::sleep, .await)
+            },
+            Peer {
+                let mut waits = JITTERED.build();
+                own_loop!(attempt!().await, waits.next(), tokio::time::sleep, .await)
+            },
+            BlockingClosure {
+                let mut attempts = POLICY.attempts();
+                own_loop!(attempt!(), attempts.failed(true).ok(), std::thread::sleep,)
+            },
+            BlockingPeer {
+                let mut waits = JITTERED.build();
+                own_loop!(attempt!(), waits.next(), std::thread::sleep,)
+            },
+        ),
     ]
 }
 
