@@ -210,12 +210,9 @@ impl<I> Engine<I> {
         self.tally.failures != 0
     }
 
-    /// The outcome passes through, or every success would pay for a register to hold it.
     #[cold]
-    #[inline(never)]
-    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
+    pub fn recovered(&self, terms: &Terms<'_>) {
         events::recovered(&terms.caller, self.attempt());
-        outcome
     }
 
     #[cold]

@@ -7,7 +7,6 @@ use super::call::{Engine, Hook, Stop, Wait};
 use super::decide::Tally;
 use super::failure::Failure;
 use super::terms::Terms;
-use crate::events::{self, Caller};
 use crate::info::GiveUpInfo;
 use crate::shared::Shared;
 use crate::time::Clock;
@@ -39,15 +38,17 @@ impl Count {
         self.0 != 0
     }
 
-    #[inline]
-    pub fn recovered<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
-        self.log_recovery(outcome, terms.caller)
-    }
-
     #[cold]
     #[inline(never)]
-    fn log_recovery<R>(&self, outcome: R, caller: Caller<'_>) -> R {
-        events::recovered(&caller, self.attempt());
+    pub fn recovered(&self, terms: &Terms<'_>) {
+        self.engine::<()>().recovered(terms);
+    }
+
+    /// `recovered`. The outcome passes through, or every success would pay for a register to hold it.
+    #[cold]
+    #[inline(never)]
+    pub fn recovered_with<R>(&self, outcome: R, terms: &Terms<'_>) -> R {
+        self.recovered(terms);
         outcome
     }
 
@@ -77,7 +78,7 @@ impl Count {
     /// `failed`, and `give_up` if it comes to that. It takes the error with it, so that the path of
     /// success saves no register for that.
     #[inline(never)]
-    pub fn retry_or_return<E>(
+    pub(crate) fn retry_or_return<E>(
         &mut self,
         terms: &Terms<'_>,
         error: E,

@@ -65,7 +65,7 @@ impl Attempts {
     pub fn reset(&mut self) {
         let terms = Terms::new(self.policy, self.file);
         if self.engine.has_failed() {
-            self.engine.recovered((), &terms);
+            self.engine.recovered(&terms);
         }
         self.engine = Engine::start(&terms, Host);
     }

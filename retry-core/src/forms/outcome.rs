@@ -24,15 +24,15 @@ pub trait Outcome: Sized + sealed::Sealed {
     /// What a failure holds.
     type Error;
 
-    /// A success stays whole, ready to be returned.
+    /// Only for a failure. Taking a success apart too would copy it.
     #[doc(hidden)]
-    fn split(self) -> Result<Self, Self::Error>;
+    fn error(self) -> Self::Error;
     #[doc(hidden)]
     fn view(&self) -> Result<&Self::Value, &Self::Error>;
     #[doc(hidden)]
     fn fail(error: Self::Error) -> Self;
 
-    /// All the steps after an attempt, for a call with nothing to do between them. Gives the wait,
+    /// All the steps after a failure, for a call with nothing to do between them. Gives the wait,
     /// or the outcome to return.
     #[doc(hidden)]
     #[inline]
@@ -40,17 +40,12 @@ pub trait Outcome: Sized + sealed::Sealed {
         self,
         verdict: Verdict,
         engine: &mut Count,
-        terms: &dyn Fn() -> Terms<'static>,
+        terms: &Terms<'_>,
         clock: impl Clock,
     ) -> Result<Nanos, Self> {
-        match self.split() {
-            Ok(success) if !engine.has_failed() => Err(success),
-            Ok(success) => Err(engine.recovered(success, &terms())),
-            Err(error) => {
-                let failure = Failure::of(&error).verdict(verdict);
-                engine.retry_or_return(&terms(), error, clock, &failure).map_err(Self::fail)
-            }
-        }
+        let error = self.error();
+        let failure = Failure::of(&error).verdict(verdict);
+        engine.retry_or_return(terms, error, clock, &failure).map_err(Self::fail)
     }
 }
 
@@ -60,10 +55,10 @@ impl<T, E> Outcome for Result<T, E> {
     type Error = E;
 
     #[inline]
-    fn split(self) -> Result<Self, E> {
+    fn error(self) -> E {
         match self {
-            Ok(_) => Ok(self),
-            Err(error) => Err(error),
+            Ok(_) => unreachable!("a success has no error"),
+            Err(error) => error,
         }
     }
 
@@ -84,9 +79,7 @@ impl<T> Outcome for Option<T> {
     type Error = ();
 
     #[inline]
-    fn split(self) -> Result<Self, ()> {
-        if self.is_some() { Ok(self) } else { Err(()) }
-    }
+    fn error(self) {}
 
     #[inline]
     fn view(&self) -> Result<&T, &()> {

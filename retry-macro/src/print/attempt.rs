@@ -27,12 +27,12 @@ impl Printer<'_> {
         }
         let number = self.keys.attempt.iter();
         let Loan { before, attempt, after } = self.lend_to_body(None);
-        let (pattern, judge) = match self.plan.engine {
-            Engine::Plain => (code!(__retry_wait), self.settle()),
-            _ => (pattern, self.judge()),
+        let (pattern, outcome, judge) = match self.plan.engine {
+            Engine::Plain => (code!(__retry_wait), code!(mut __retry_outcome), self.settle()),
+            _ => (pattern, code!(__retry_outcome), self.judge()),
         };
         let run = self.run_watched(&attempt);
-        let attempt = self.repeatable(code!(#before let __retry_outcome = #run; #after #judge));
+        let attempt = self.repeatable(code!(#before let #outcome = #run; #after #judge));
         code! {
             #follow_deadline
             #(let #number = __retry_engine.attempt();)*
@@ -122,19 +122,19 @@ impl Printer<'_> {
     pub(super) fn judge(&self) -> TokenStream {
         let (outcome, succeed) = (self.outcome_of_run(), self.succeed());
         let when = self.keys.when.as_ref().map(|when| &when.value);
+        let view = self.outcome(&code!(view), &code!(&__retry_outcome));
         let Some(when_ok) = &self.keys.when_ok else {
-            let split = self.outcome(&code!(split), &code!(__retry_outcome));
+            let error = self.outcome(&code!(error), &code!(__retry_outcome));
             let verdict = when.map(|when| self.verdict(when, &code!(&__retry_error))).into_iter();
             let judged = self.judged(&code!(__retry_error), true);
             return code! {
                 #outcome
-                match #split {
-                    __retry::Ok(__retry_outcome) => { #succeed }
-                    __retry::Err(__retry_error) => { #(let __retry_verdict = #verdict;)* #judged }
-                }
+                if #view.is_ok() { #succeed }
+                let __retry_error = #error;
+                #(let __retry_verdict = #verdict;)*
+                #judged
             };
         };
-        let view = self.outcome(&code!(view), &code!(&__retry_outcome));
         let when_ok = self.verdict(&when_ok.value, &code!(__retry_value));
         let when = when.map(|when| self.verdict(when, &code!(__retry_error)));
         let judged = self.judged(&code!(__retry_outcome), true);
@@ -180,7 +180,7 @@ impl Printer<'_> {
             #lose_reply
             #(__retry_engine.succeeded(#shared);)*
             if __retry_engine.has_failed() {
-                return __retry_engine.recovered(__retry_outcome, &#terms);
+                __retry_engine.recovered(&#terms);
             }
             return __retry_outcome;
         }

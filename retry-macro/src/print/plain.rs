@@ -3,70 +3,51 @@
 //!
 //! ```text
 //! loop {
-//!     let wait = attempt.settle(verdict, engine, ..) or return the outcome;
+//!     let wait = 'failed: {
+//!         let mut outcome = attempt;
+//!         if it failed: outcome = outcome.settle(verdict, ..), or break with the wait;
+//!         else if an earlier one did: outcome = engine.recovered_with(outcome, ..);
+//!         return outcome;
+//!     };
 //!     sleep;
 //! }
 //! ```
+//!
+//! It returns from one variable in one place, which spares a large success a copy.
 
 use proc_macro2::TokenStream;
 
 use super::disturb::lose_reply;
 use super::{Printer, code};
-use crate::plan::Body;
 use crate::syntax::tokens::located_at;
 
 impl Printer<'_> {
     /// Turns `__retry_outcome` into a wait, or returns it.
     pub(super) fn settle(&self) -> TokenStream {
-        match self.plan.body {
-            Body::Function { .. } => self.settle_in_one_call(),
-            Body::Inline(_) => self.settle_in_place(),
-        }
-    }
-
-    /// `retrying!` has a future more to get through, so it spends build time to save instructions.
-    fn settle_in_place(&self) -> TokenStream {
-        let (judged, judge) = (self.judged(&code!(__retry_failure), false), self.judge());
-        let verdict = self.keys.when.as_ref().map(|_| code!(.verdict(__retry_verdict)));
-        let (outcome, clock) = (self.outcome(&code!(fail), &code!(__retry_failure)), self.clock());
-        code! {
-            let #judged = { #judge };
-            let __retry_facts = __retry::Failure::of(&__retry_failure) #verdict;
-            let __retry_next =
-                __retry_engine.retry_or_return(&__retry_terms(), __retry_failure, #clock, &__retry_facts);
-            match __retry_next {
-                __retry::Ok(__retry_wait) => __retry_wait,
-                __retry::Err(__retry_failure) => break '__retry_call #outcome,
-            }
-        }
-    }
-
-    fn settle_in_one_call(&self) -> TokenStream {
         let (outcome, clock) = (self.outcome_of_run(), self.clock());
         let view = self.outcome(&code!(view), &code!(&__retry_outcome));
-        let lose_reply = lose_reply().map(|lose| code!(if #view.is_ok() { #lose }));
-        let (judge, verdict) = match &self.keys.when {
-            None => (code!(), code!(__retry::Verdict::Retry)),
-            Some(when) => {
-                let when = self.verdict(&when.value, &code!(__retry_error));
-                let judge = code! {
-                    let __retry_verdict = match #view {
-                        __retry::Ok(_) => __retry::Verdict::Stop,
-                        __retry::Err(__retry_error) => #when,
-                    };
-                };
-                (judge, code!(__retry_verdict))
-            }
+        let (error, verdict) = match &self.keys.when {
+            Some(when) => (code!(__retry_error), self.verdict(&when.value, &code!(__retry_error))),
+            None => (code!(_), code!(__retry::Verdict::Retry)),
         };
-        let settle = self.outcome_function(&code!(settle));
+        let (settle, lose_reply) = (self.outcome_function(&code!(settle)), lose_reply());
         let settled = located_at(&code!(__retry_outcome), self.output_span());
         code! {
             #outcome
-            #lose_reply
-            #judge
-            match #settle(#settled, #verdict, &mut __retry_engine, &__retry_terms, #clock) {
-                __retry::Ok(__retry_wait) => __retry_wait,
-                __retry::Err(__retry_outcome) => return __retry_outcome,
+            '__retry_failed: {
+                if let __retry::Err(#error) = #view {
+                    let __retry_verdict = #verdict;
+                    match #settle(#settled, __retry_verdict, &mut __retry_engine, &__retry_terms(), #clock) {
+                        __retry::Ok(__retry_wait) => break '__retry_failed __retry_wait,
+                        __retry::Err(__retry_last) => __retry_outcome = __retry_last,
+                    }
+                } else {
+                    #lose_reply
+                    if __retry_engine.has_failed() {
+                        __retry_outcome = __retry_engine.recovered_with(__retry_outcome, &__retry_terms());
+                    }
+                }
+                return __retry_outcome;
             }
         }
     }

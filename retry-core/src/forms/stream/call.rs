@@ -40,7 +40,7 @@ impl<C: Clone + PartialEq> Call<C> {
     pub(super) fn succeeded(&mut self) {
         if core::mem::take(&mut self.is_recovering) {
             let (engine, terms) = self.engine();
-            engine.recovered((), &terms);
+            engine.recovered(&terms);
         }
     }
 
