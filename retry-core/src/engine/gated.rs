@@ -51,8 +51,7 @@ impl<I: Copy + Sub<Output = Duration>> Gated<I> {
     #[inline]
     pub fn admit_at_once(&mut self, shared: Shared<'_>) -> bool {
         self.pass = Pass::default();
-        !shared.throttle.is_some_and(Throttle::is_pacing)
-            && !shared.breaker.is_some_and(Breaker::is_open)
+        is_healthy(shared)
     }
 
     /// Otherwise: the breaker, a turn from the throttle, and the breaker again.
@@ -168,12 +167,16 @@ impl<I> Gated<I> {
 
     /// Whether the duplicate goes. It would only add to the load of a server in trouble.
     pub(crate) fn admit_duplicate(&mut self, shared: Shared<'_>) -> bool {
-        let goes = !shared.throttle.is_some_and(Throttle::is_pacing)
-            && !shared.breaker.is_some_and(Breaker::is_open)
-            && shared.hedge.is_some_and(|hedge| hedge.duplicate());
+        let goes = is_healthy(shared) && shared.hedge.is_some_and(|hedge| hedge.duplicate());
         self.duplicates = self.duplicates.saturating_add(goes.into());
         goes
     }
+}
+
+#[inline]
+fn is_healthy(shared: Shared<'_>) -> bool {
+    !shared.throttle.is_some_and(Throttle::is_pacing)
+        && !shared.breaker.is_some_and(Breaker::is_open)
 }
 
 /// The verdict on a race that both attempts lost: the original's, with the longer hint.
