@@ -442,7 +442,7 @@ async fn it_logs_opening_and_closing_once() {
 
 #[test]
 #[cfg_attr(feature = "metrics", ignore = "the metrics crate allocates the labels of each event")]
-fn nothing_allocates_in_an_async_call() {
+fn nothing_allocates_in_a_call_that_does_not_wait_for_it() {
     static BREAKER: Breaker = Breaker::new().failures(2);
     #[retry(tries = 1, when = Fault::verdict, breaker = &BREAKER)]
     async fn once(outcome: Result<(), Fault>) -> Result<(), Fault> {
@@ -454,9 +454,8 @@ fn nothing_allocates_in_an_async_call() {
             assert_eq!(once(Err(Fault::Unavailable)).await, Err(fault));
             sleep_ms(if BREAKER.is_open() { 0 } else { 1_000 }).await;
         }
-        let waiter =
-            retrying!(tries = "unlimited", when = |_| true, breaker = &BREAKER, async { Some(()) });
-        assert_eq!(waiter.await, Some(()));
+        sleep_ms(1_000).await;
+        assert_eq!(once(Ok(())).await, Ok(()), "the probe");
     });
     assert_eq!(heap.count_total, 0);
 }

@@ -32,8 +32,15 @@ async fn large() -> io::Result<usize> {
 /// Five functions that each await the next, with `large` at the bottom. Gives the KiB between the
 /// executor and that.
 macro_rules! nested {
-    ($label:literal, $(#$attribute:tt)? |$inner:ident| $body:expr) => {{
-        nested!(@each [$(#$attribute)?] $inner $body; a large, b a, c b, d c, e d);
+    ($label:literal, outermost #$attribute:tt) => {
+        nested!(@depth $label [] [#$attribute] inner inner().await)
+    };
+    ($label:literal, $(#$attribute:tt)? |$inner:ident| $body:expr) => {
+        nested!(@depth $label [$(#$attribute)?] [$(#$attribute)?] $inner $body)
+    };
+    (@depth $label:literal $attribute:tt $outermost:tt $inner:ident $body:expr) => {{
+        nested!(@each $attribute $inner $body; a large, b a, c b, d c);
+        nested!(@one $outermost $inner $body; e d);
         let depth = || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
             let mut call = Box::pin(e());
@@ -68,7 +75,7 @@ const ROWS: &[(&str, Depth)] = &[
     nested!("`#[retry]`, `timeout`, `deadline`", #[retry(timeout = LIMIT, deadline = LIMIT)] |inner| inner().await),
     nested!("`#[retry]`, `cancel`, `share_tries`", #[retry(cancel = pending::<()>(), share_tries)] |inner| inner().await),
     nested!("`#[retry]`, `throttle`, `breaker`", #[retry(when = |_| true, throttle = &THROTTLE, breaker = &BREAKER)] |inner| inner().await),
-    nested!("`#[retry]`, `hedge`", #[retry(hedge = &HEDGE)] |inner| inner().await),
+    nested!("`#[retry]`, `hedge`, on the outermost alone", outermost #[retry(hedge = &HEDGE)]),
     nested!("`Policy::run`", |inner| POLICY.run(inner).await),
     nested!("`retrying!`", |inner| retrying!(inner()).await),
     nested!("`retrying!`, `deadline`", |inner| retrying!(deadline = LIMIT, inner()).await),

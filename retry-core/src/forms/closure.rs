@@ -1,11 +1,11 @@
-//! The closure forms of a policy. They are `retrying!`, so there is no second loop.
+//! The closure forms of a policy. They are written with the macros, so there is no second loop.
 
 // A build with no default timer and no threads has none of them.
 #![allow(unused_imports)]
 
 use core::any::type_name;
 
-use retry_macro::retrying;
+use retry_macro::{retry, retrying};
 
 use super::outcome::Outcome;
 use crate::engine::Policy;
@@ -32,26 +32,25 @@ impl Policy {
     /// # assert_eq!(row.unwrap(), 7);
     /// # });
     /// ```
+    #[retry(crate = crate, policy = self, name = type_name::<F>(), keep(operation))]
     pub fn run<F, Fut, R>(self, mut operation: F) -> impl Future<Output = R>
     where
         F: FnMut() -> Fut,
         Fut: Future<Output = R>,
         R: Outcome,
     {
-        async move {
-            retrying!(
-                crate = crate,
-                policy = self,
-                name = type_name::<F>(),
-                keep(operation),
-                operation()
-            )
-            .await
-        }
+        async move { crate::__in_place!(operation()).await }
     }
 
     /// Like [`run`](Self::run), but retries only the errors for which `when` gives `true` or a
     /// [`Verdict`] to that effect.
+    #[retry(
+        crate = crate,
+        policy = self,
+        name = type_name::<F>(),
+        when = |error| V::into(when(error)),
+        keep(operation)
+    )]
     pub fn run_when<F, Fut, R, V>(
         self,
         mut operation: F,
@@ -63,17 +62,7 @@ impl Policy {
         R: Outcome,
         V: Into<Verdict>,
     {
-        async move {
-            retrying!(
-                crate = crate,
-                policy = self,
-                name = type_name::<F>(),
-                when = |error| V::into(when(error)),
-                keep(operation),
-                operation()
-            )
-            .await
-        }
+        async move { crate::__in_place!(operation()).await }
     }
 }
 

@@ -28,8 +28,7 @@ impl Printer<'_> {
         let terms = self.with_shared(&code!(__retry_terms()));
         let (judge, disturb) = (self.judge(), disturb_race());
         code! {
-            let __retry_race = __retry::Race::new(&mut __retry_engine, #shared, #clock);
-            let mut __retry_race = __retry::pin!(__retry_race);
+            let mut __retry_race = __retry::pin!(__retry::Race::new(&mut __retry_engine, #shared, #clock));
             loop {
                 let __retry_step = #next;
                 match __retry_step {

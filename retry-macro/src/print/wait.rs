@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::{Printer, checked, code};
-use crate::parse::keys::{Field, Sharer};
+use crate::parse::keys::Field;
 use crate::plan::Engine;
 use crate::syntax::tokens::located_at;
 
@@ -116,15 +116,12 @@ impl Printer<'_> {
         self.keys.gate()?;
         let (shared, terms) = (self.shared(), self.with_shared(&code!(__retry_terms())));
         let clock = self.clock_through(&code!(lasting_timer));
-        let arguments = code!(&mut __retry_engine, &#terms, #clock, #wait);
         let cancel =
             self.keys.cancel.as_ref().map_or(code!(()), |_| code!(__retry_cancel.as_mut()));
-        let wait_for_turn = code!(__retry::wait_for_turn(#arguments, #cancel));
-        let in_turn = match (self.is_blocking, self.keys.sharing(Sharer::Throttle)) {
-            (true, _) => code!(__retry::block_until_turn(#arguments)),
-            // A place in the line allocates anyway, and a healthy call is spared the room.
-            (false, Some(_)) => code!(__retry::Box::pin(#wait_for_turn).await),
-            (false, None) => code!(#wait_for_turn.await),
+        let in_turn = if self.is_blocking {
+            code!(__retry::block_until_turn(&mut __retry_engine, &#terms, #clock, #wait))
+        } else {
+            code!(__retry::wait_for_turn(&mut __retry_engine, &__retry_terms, #shared, #clock, #wait, #cancel).await)
         };
         let in_turn = or_stop(&in_turn, failure);
         Some(code!(if !__retry_engine.admit_at_once(#shared) { #in_turn }))

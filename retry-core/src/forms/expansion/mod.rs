@@ -62,8 +62,6 @@ pub use crate::{
 };
 
 crate::time::with_host! {
-    pub use std::boxed::Box;
-
     pub use self::race::{Race, Step};
     pub use self::turn::{block_until_turn, wait_for_turn};
     pub use crate::engine::Gated;

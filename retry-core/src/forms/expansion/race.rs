@@ -128,6 +128,12 @@ impl<F: Future<Output = Result<R, Limit>>, R, A, E> Race<F, A, E> {
 #[inline]
 fn finish<F: Future>(mut slot: Pin<&mut Option<F>>, cx: &mut Context<'_>) -> Option<F::Output> {
     let Poll::Ready(output) = slot.as_mut().as_pin_mut()?.poll(cx) else { return None };
-    slot.set(None);
+    empty(slot);
     Some(output)
+}
+
+/// Apart, or a debug build keeps a `None` as large as the attempt on the stack while that runs.
+#[inline]
+fn empty<F>(mut slot: Pin<&mut Option<F>>) {
+    slot.set(None);
 }
