@@ -24,9 +24,10 @@ use forms::{FORMS, Form, in_both_forms};
 use futures_util::future::join_all;
 use futures_util::poll;
 use outage::{DEAD, Health, Server};
+use retry_core::testing::Scope;
 use retry_core::{Breaker, Budget, Reason, Rejected, Throttle, Verdict};
 use retry_core::{retry, retrying, transient};
-use support::timer::Counting;
+use support::timer::{Counting, Virtual};
 use support::{ms, send, sleep_ms};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
@@ -312,6 +313,7 @@ async fn rejected_is_permanent_and_is_none_in_an_option() {
     let io = retrying!(when = transient, breaker = breaker, async { io::Result::Ok(()) });
     let error = io.await.unwrap_err();
     assert!(error.get_ref().unwrap().is::<Rejected>());
+    assert_eq!(error.to_string(), "the call was not sent, as the server is down or overloaded");
     assert_eq!(transient(&error), Verdict::Stop);
     for (breaker, outcome) in [(Some(&breaker), None), (None, Some(1))] {
         assert_eq!(retrying!(when = |_| true, breaker = breaker, async { Some(1) }).await, outcome);
@@ -364,6 +366,35 @@ async fn a_lone_waiter_probes_by_itself() {
     let began = Instant::now();
     assert_eq!(persist(Form::Attribute, &server, &breaker, &Limits::default()).await, Ok(None));
     assert!((ms(1_000)..ms(1_800)).contains(&began.elapsed()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_waiter_looks_again_after_250_to_750_ms() {
+    let (breaker, timer) = (opened(Breaker::new()).await, Virtual::default());
+    let sent = retrying!(
+        blocking,
+        tries = "unlimited",
+        max_elapsed_ms = 500_000,
+        when = |_| true,
+        breaker = &breaker,
+        timer = timer,
+        { Some(()) }
+    );
+    let mut looks = timer.slept();
+    assert_eq!((sent, looks.iter().sum()), (None, ms(500_000)));
+    // The limit cut it short.
+    looks.pop();
+    assert!((ms(250)..ms(300)).contains(looks.iter().min().unwrap()));
+    assert!((ms(700)..=ms(750)).contains(looks.iter().max().unwrap()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_scope_skips_the_wait() {
+    let (server, breaker) = (Server::new(Health::Up, 0), opened(Breaker::new()).await);
+    let (began, limits) = (Instant::now(), Limits::default());
+    let (outcome, _) = Scope::new().run(persist(Form::Attribute, &server, &breaker, &limits)).await;
+    assert_eq!((outcome, limits.timer.sleeps()), (Ok(None), 0));
+    assert!(began.elapsed() < ms(250));
 }
 
 #[tokio::test(start_paused = true)]
@@ -438,6 +469,14 @@ async fn it_logs_opening_and_closing_once() {
     assert_eq!(lines.len(), 2, "{lines:?}");
     assert!(lines[0].starts_with("WARN retry_core: breaker opened failed_calls="), "{lines:?}");
     assert_eq!(lines[1], "INFO retry_core: breaker closed");
+}
+
+#[tokio::test(start_paused = true)]
+async fn debug_shows_its_state_and_settings() {
+    assert_eq!(
+        format!("{:?}", opened(Breaker::default()).await),
+        "Breaker { is_open: true, failures: 20, pause: (1s, 5s), .. }"
+    );
 }
 
 #[test]

@@ -265,11 +265,14 @@ async fn a_refusal_of_either_attempt_pauses_the_throttle_though_the_other_wins()
 #[tokio::test(start_paused = true)]
 async fn a_lost_race_is_one_failure_for_a_breaker_unless_the_duplicate_was_answered() {
     for (duplicate, opens) in [(Unavailable, true), (BadRequest, false)] {
-        let replies = [(NEVER, Ok(1)), (10, Err(duplicate))];
-        let client = Client { timeout: Some(ms(1_000)), cancel_ms: 0, ..Client::new(&replies) };
-        client.fail(Unavailable);
-        assert_eq!(call(Form::Attribute, &client).await, Err(TimedOut));
-        assert_eq!(client.breaker.is_open(), opens, "{duplicate}");
+        // It ends before the original times out, or after.
+        for time in [10, 990] {
+            let replies = [(NEVER, Ok(1)), (time, Err(duplicate))];
+            let client = Client { timeout: Some(ms(1_000)), cancel_ms: 0, ..Client::new(&replies) };
+            client.fail(Unavailable);
+            assert_eq!(call(Form::Attribute, &client).await, Err(TimedOut));
+            assert_eq!(client.breaker.is_open(), opens, "{duplicate} after {time} ms");
+        }
     }
 }
 
@@ -367,7 +370,8 @@ async fn it_uses_most_of_any_share_and_never_more() {
 async fn a_share_out_of_range_is_clamped() {
     for (share, duplicates) in [(0.0, 0), (-1.0, 0), (f64::NAN, 0), (7.0, 100)] {
         let (server, hedge) = (Server::new(ALL_SLOW, 0), Hedge::new(share).after(ms(1)));
-        assert_eq!(hedged(&server, &hedge, Workers(1), 100).await.duplicates, duplicates);
+        let (seen, lines) = log::captured(hedged(&server, &hedge, Workers(1), 100)).await;
+        assert_eq!((seen.duplicates, lines.len()), (duplicates, 0));
     }
 }
 
@@ -401,6 +405,38 @@ async fn it_follows_the_usual_reply_time_both_ways() {
             assert!(seen.percentile(99.7) < 4.5 * usual, "{load:?}: {}", seen.percentile(99.7));
         }
     }
+}
+
+/// Makes calls one after the other, whose duplicates never win, and gives the hedge's `Debug` text.
+async fn taught(hedge: &Hedge, times_ms: impl IntoIterator<Item = u64>) -> String {
+    for time in times_ms {
+        let call = retrying!(hedge = hedge, attempt = n, async {
+            sleep_ms(time * u64::from(n)).await;
+            Some(n)
+        });
+        assert_eq!(call.await, Some(1));
+    }
+    format!("{hedge:?}")
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_has_a_delay_after_16_replies_of_any_length() {
+    // The delay is rounded up by at most an eighth, and is at most 1,024 s.
+    for (time, delay) in [(0, "68.665µs"), (1_000, "1.125s"), (3_600_000, "1024s")] {
+        let hedge = Hedge::new(0.02);
+        assert_eq!(taught(&hedge, [time; 15]).await, "Hedge { share: 0.02, after: None, .. }");
+        let learnt = format!("Hedge {{ share: 0.02, after: Some({delay}), .. }}");
+        assert_eq!(taught(&hedge, [time]).await, learnt);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_slowdown_the_past_does_not_hold_its_delay_down() {
+    let hedge = Hedge::new(0.02);
+    taught(&hedge, [10; 5_000]).await;
+    let slower = (1..=500).map(|number| if number % 25 == 0 { 1_000 } else { 100 });
+    let learnt = taught(&hedge, slower).await;
+    assert!(learnt.contains("1.125s"), "{learnt}");
 }
 
 #[tokio::test(start_paused = true)]

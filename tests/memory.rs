@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use heap::measure;
 use rand::RngExt;
-use retry_core::{Budget, Policy, retry};
+use retry_core::{Breaker, Budget, Policy, Throttle, retry, retrying};
 use support::{Failed, ms, sleep_ms};
 
 static BUDGET: Budget = Budget::new(1.0, u32::MAX);
@@ -32,6 +32,20 @@ fn a_success_allocates_nothing() {
     let heap = measure(async {
         assert_eq!([plain(0, 1).await, Policy::new().run(|| plain(0, 1)).await], [Some(1); 2]);
         assert_eq!(every_key(0).await, Ok(1));
+    });
+    assert_eq!(heap.count_total, 0);
+}
+
+#[test]
+fn a_call_that_is_below_a_throttles_ceiling_allocates_nothing() {
+    let (throttle, breaker) = (Throttle::new().at_most(100.0), Breaker::new());
+    let heap = measure(async {
+        for _ in 0..3 {
+            let call =
+                retrying!(when = |_| true, throttle = &throttle, breaker = &breaker, plain(0, 1));
+            assert_eq!(call.await, Some(1));
+            sleep_ms(20).await;
+        }
     });
     assert_eq!(heap.count_total, 0);
 }

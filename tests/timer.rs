@@ -5,7 +5,7 @@ mod support;
 use std::collections::HashSet;
 use std::time::Instant;
 
-use retry_core::{Budget, Policy, Reason, Timer, Verdict, retry};
+use retry_core::{Budget, Policy, Reason, Throttle, Timer, Verdict, retry};
 use support::timer::{Counting, Virtual};
 use support::{Failed, Job, TIMED_OUT, ms, send};
 
@@ -34,6 +34,30 @@ async fn time_limits_use_the_given_timer() {
     }
     let (job, timer) = (Job::down(), Counting::default());
     assert_eq!((run(&job, &timer).await, job.age(), timer.sleeps()), (Err(TIMED_OUT), 150, 4));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_zero_wait_sets_no_timer() {
+    #[retry(base_ms = 0, timer = timer)]
+    async fn run(job: &Job, timer: &Counting) -> Result<u32, Failed> {
+        job.call()
+    }
+    let timer = Counting::default();
+    assert_eq!((run(&Job::failing(2), &timer).await, timer.sleeps()), (Ok(3), 0));
+}
+
+#[tokio::test]
+async fn a_blocking_call_is_woken_for_its_turn_by_an_async_timer() {
+    #[retry(blocking, when = |_| true, throttle = throttle, timer = timer)]
+    fn run(throttle: &Throttle, timer: &Counting) -> Option<()> {
+        Some(())
+    }
+    let sleeps = tokio::task::spawn_blocking(|| {
+        let (throttle, timer) = (Throttle::new().at_most(20.0), Counting::default());
+        assert_eq!([(); 3].map(|()| run(&throttle, &timer)), [Some(()); 3]);
+        timer.sleeps()
+    });
+    assert!(sleeps.await.unwrap() < 20, "it spun");
 }
 
 #[test]

@@ -108,7 +108,8 @@ fn system_errors_with_no_kind_go_by_their_code() {
     let verdict = |code| transient(&io::Error::from_raw_os_error(code));
     let passing = [EADDRNOTAVAIL, EHOSTDOWN, ENETRESET, ENOBUFS, EMFILE, ENFILE];
     assert_eq!(passing.map(verdict), [Verdict::Retry; 6]);
-    assert_eq!([EBADF, EIO].map(verdict), [Verdict::Stop; 2]);
+    // The last is a failed lookup only on Windows.
+    assert_eq!([EBADF, EIO, 11_001].map(verdict), [Verdict::Stop; 3]);
 }
 
 #[test]

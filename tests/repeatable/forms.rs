@@ -1,6 +1,7 @@
 //! Each way to retry is disturbed.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use retry_core::testing::assert_repeatable;
 use retry_core::{Hedge, Policy, retry, retrying};
@@ -73,6 +74,20 @@ async fn a_hedged_body_must_bear_running_twice_at_once() {
     assert_repeatable(|| rows(false)).await;
     let parts = ["a hedge's duplicate at its suspension 1", " disturbed: Ok([7, 7])"];
     fails(assert_repeatable(|| rows(true)), &parts).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_forced_duplicate_has_a_number_of_its_own() {
+    let numbers = RefCell::new(BTreeSet::new());
+    assert_repeatable(|| {
+        retrying!(hedge = &HEDGE, attempt = n, async {
+            numbers.borrow_mut().insert(n);
+            sleep_ms(1).await;
+            Some(())
+        })
+    })
+    .await;
+    assert_eq!(numbers.take(), [1, 2].into());
 }
 
 #[tokio::test(start_paused = true)]

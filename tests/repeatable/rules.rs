@@ -36,6 +36,29 @@ async fn one_run_for_each_suspension_of_each_attempt_and_each_success() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn the_runs_go_on_past_one_that_happened_not_to_suspend() {
+    for (suspensions, runs) in [(&[0][..], 2), (&[2, 2, 0, 2], 5)] {
+        let mut made = 0;
+        assert_repeatable(|| {
+            let suspensions = suspensions[made.min(suspensions.len() - 1)];
+            made += 1;
+            async move {
+                let call = retrying!(async {
+                    for _ in 0..suspensions {
+                        sleep_ms(1).await;
+                    }
+                    Some(())
+                });
+                call.await
+            }
+        })
+        .await;
+        // Undisturbed, a lost reply, and if it suspends, a drop at each point and at one more.
+        assert_eq!(made, runs);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn an_outer_function_is_blamed_for_repeating_a_safe_inner_one() {
     #[retry]
     async fn checkout(api: &Api) -> Result<(), Failed> {

@@ -23,10 +23,14 @@ async fn persist(probe: Arc<Probe>, caller: u32) -> Result<(), Error> {
 async fn a_spent_quota_ends_limited_calls_after_a_few_probes() {
     for hint in [Duration::ZERO, SECOND, 10 * SECOND] {
         let probe = Probe::new(Throttle::new());
+        // The minute counts from the first refused probe, however old the throttle is.
+        probe.refuse_one(hint).await;
+        sleep(1_000 * SECOND).await;
         probe.answer(Err(Error::Refused(hint)));
         let results = probe.batch(1_000).await;
+        let took = probe.age() - 1_000_000;
         assert!(results.iter().all(Result::is_err) && results.contains(&Err(Error::Rejected)));
-        assert!((60_000..180_000).contains(&probe.age()), "{} ms with {hint:?}", probe.age());
+        assert!((60_000..180_000).contains(&took), "{took} ms with {hint:?}");
         assert!((7..20).contains(&probe.times().len()), "{:?}", probe.times());
     }
 }
@@ -38,6 +42,7 @@ async fn unlimited_calls_outlast_a_spent_quota_and_hold_up_nobody() {
     let patient = probe.spawn(100, persist);
     assert_eq!(probe.batch(100).await, [Err(Error::Rejected); 100]);
     assert!(probe.age() < 180_000, "{} ms", probe.age());
+    assert_eq!(probe.times().last(), Some(&probe.age()), "they leave at the last refusal");
 
     sleep(3_600 * SECOND).await;
     assert!(probe.times().len() < 150, "{} requests", probe.times().len());
@@ -131,6 +136,18 @@ async fn max_elapsed_ends_the_wait() {
     probe.refuse_one(20 * SECOND).await;
     assert_eq!(call(&probe).await, Ok(Some((Error::Rejected, Reason::Throttled))));
     assert_eq!(probe.age(), 2_000);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_retry_waits_for_half_of_what_is_left_of_its_deadline() {
+    #[retry(deadline_ms = 4_000, jitter = "none", when = Error::verdict, throttle = &probe.throttle)]
+    async fn call(probe: &Probe) -> Result<(), Error> {
+        sleep(SECOND * 9 / 10).await;
+        Err(Error::TimedOut)
+    }
+
+    let probe = Probe::at_most(0.01);
+    assert_eq!((call(&probe).await, probe.age()), (Err(Error::TimedOut), 1_000 + 1_500));
 }
 
 #[tokio::test(start_paused = true)]

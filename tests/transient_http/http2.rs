@@ -54,6 +54,31 @@ async fn response_headers_over_the_limit_are_permanent() {
     }
 }
 
+/// h2 ends the connection with the reason that otherwise asks a client to slow down.
+#[tokio::test]
+async fn request_headers_far_over_the_servers_limit_are_permanent() {
+    for (fields, bytes, blamed) in
+        [(16, 500, "header_list_way_too_large"), (1, 200_000, "too_many_continuations")]
+    {
+        let address = listen(|mut stream| async move {
+            let server =
+                h2::server::Builder::new().max_header_list_size(1_024).handshake(&mut stream);
+            let mut connection: h2::server::Connection<_, &[u8]> = server.await.unwrap();
+            assert!(connection.accept().await.unwrap().is_err());
+            drop(connection);
+            // Closing with input unread would reset the connection, and might lose the reply.
+            drop(tokio::io::copy(&mut stream, &mut tokio::io::sink()).await);
+        });
+        let request = http2().build().unwrap().get(format!("http://{}", address.await));
+        let request = (0..fields).fold(request, |request, number| {
+            request.header(format!("x-{number}"), "x".repeat(bytes))
+        });
+        let error = request.send().await.unwrap_err();
+        assert!(format!("{error:?}").contains(blamed), "{error:?}");
+        assert_eq!(transient(&error), Verdict::Stop, "{error:?}");
+    }
+}
+
 #[tokio::test]
 async fn http2_against_an_http1_server_is_permanent() {
     let address = listen(|mut stream| async move {
