@@ -233,3 +233,20 @@ fn the_attribute_obeys_the_derived_verdicts() {
     assert!(matches!(result, Err(AppError::NoSuchKey)));
     assert!(retries.iter().map(|retry| retry.wait.as_millis()).eq([100, 9000]));
 }
+
+#[test]
+fn a_generic_type_may_hold_itself_and_come_out_of_a_macro() {
+    macro_rules! error_type {
+        ($cause:ty) => {
+            #[derive(Transient)]
+            enum Nested<E> {
+                Leaf(#[source] $cause),
+                ByName(#[source] Box<Nested<E>>),
+                BySelf(#[source] Box<Self>),
+            }
+        };
+    }
+    error_type!(Option<E>);
+    let nested = |cause| Nested::ByName(Box::new(Nested::BySelf(Box::new(Nested::Leaf(cause)))));
+    assert_eq!([Some(SlowDown), None].map(|cause| nested(cause).verdict()), [PAUSE, Verdict::Stop]);
+}
