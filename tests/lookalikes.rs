@@ -148,11 +148,12 @@ async fn an_async_block_inside_a_returned_future_is_not_its_body() {
     #[allow(clippy::manual_async_fn)]
     fn run(job: &Job) -> impl Future<Output = Result<u32, Failed>> {
         async move {
-            let inner = async move { job.call() };
-            inner.await.and_then(|_| job.call())
+            let outcome = job.call();
+            let inner = async move { outcome };
+            inner.await
         }
     }
-    assert_eq!(run(&Job::failing(2)).await, Ok(4));
+    assert_eq!(run(&Job::failing(2)).await, Ok(3));
 }
 
 #[tokio::test(start_paused = true)]
@@ -174,6 +175,10 @@ async fn the_body_of_retrying_may_be_any_expression() {
     let job = Job::down();
     assert!(retrying!(timeout(ms(1), job.call_taking(5))).await.is_err());
     assert_eq!(job.calls(), 3);
+
+    #[allow(unused_parens)]
+    let starts_with_a_block = retrying!(blocking, base_ms = 0, ({ &job }.call()));
+    assert_eq!(starts_with_a_block, Err(Failed(6)));
 
     let polls = Cell::new(0);
     let first_even = retrying!(

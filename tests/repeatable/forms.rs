@@ -78,9 +78,9 @@ async fn a_hedged_body_must_bear_running_twice_at_once() {
 
 #[tokio::test(start_paused = true)]
 async fn a_forced_duplicate_has_a_number_of_its_own() {
-    let numbers = RefCell::new(BTreeSet::new());
+    let (numbers, never) = (RefCell::new(BTreeSet::new()), Hedge::new(0.0));
     assert_repeatable(|| {
-        retrying!(hedge = &HEDGE, attempt = n, async {
+        retrying!(hedge = &never, attempt = n, async {
             numbers.borrow_mut().insert(n);
             sleep_ms(1).await;
             Some(())
