@@ -69,6 +69,27 @@ async fn a_pace_finer_than_the_timer_is_kept() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_turn_that_is_taken_3_ms_late_does_not_delay_the_next() {
+    let probe = Probe::at_most(10.0);
+    probe.call(0).await.unwrap();
+    let late = probe.park(1).await.remove(0);
+    sleep(Duration::from_millis(103)).await;
+    late.await.unwrap();
+    probe.call(1).await.unwrap();
+    assert_eq!(probe.times(), [0, 103, 200]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_waiter_that_is_15_ms_late_keeps_its_turn() {
+    let probe = Probe::at_most(10.0);
+    probe.call(9).await.unwrap();
+    let late = probe.park(1).await.remove(0);
+    sleep(Duration::from_millis(115)).await;
+    let (newcomer, late) = tokio::join!(biased; probe.call(1), late);
+    assert_eq!((newcomer, late, probe.callers()), (Ok(()), Ok(()), vec![9, 0, 1]));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_senseless_ceiling_is_none() {
     for per_second in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         let probe = Probe::at_most(per_second);
