@@ -20,14 +20,23 @@ for feature in "" $features default,wasm; do
         -- -D warnings
 done
 
+# If nothing is left that could wake a test, Node exits with 0 and prints no result.
+test_to_the_end() {
+    local output
+    output=$(cargo test --locked "$@") || fail "$output"
+    echo "$output"
+    [[ $(grep -c '^running' <<<"$output") == $(grep -c '^test result' <<<"$output") ]] ||
+        fail "a test never ended"
+}
+
 cd tests/platforms/wasm
 cargo clippy --locked --all-targets -- -D warnings
-cargo test --locked
-cargo test --locked --features retry-core/default
+test_to_the_end
+test_to_the_end --features retry-core/default
 
 echo "--- with no JavaScript host, \`std\` changes nothing for a no_std crate"
 for features in "" retry-core/std retry-core/default; do
-    cargo test --locked --no-default-features --features "$features"
+    test_to_the_end --no-default-features --features "$features"
 done
 cd ../no_std
 check_refused_programs --features retry-core/default
