@@ -32,11 +32,3 @@ pub fn target_directory() -> Result<PathBuf> {
     let program = std::env::current_exe()?;
     Ok(program.ancestors().nth(2).context("not in a target directory")?.to_owned())
 }
-
-/// This program again, in a debug build.
-pub fn build_debug() -> Result<PathBuf> {
-    let target = target_directory()?;
-    let features = cfg!(feature = "wide").then_some("--features=wide");
-    output(cargo_build(Path::new(PACKAGE), &target).arg("--locked").args(features))?;
-    Ok(target.join("debug").join(env!("CARGO_BIN_NAME")))
-}

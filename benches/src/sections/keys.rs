@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::debug_build;
 use crate::cases::keys::{self, Interface, PerBody, Row};
 use crate::filter::Filter;
 use crate::markdown::{ABSENT, heading, table, whole};
 use crate::measure::callgrind::{self, Costs};
 use crate::measure::harness::Case;
 use crate::measure::wall;
-use crate::process;
 use crate::settings::RETRIES;
 
 const LEGEND: &str = "Each cell is attribute / `retrying!` / closure / backon, above one call without retry, and \
@@ -95,7 +95,7 @@ pub fn print_release(filter: &Filter) -> Result<()> {
 
 pub fn print_debug(filter: &Filter) -> Result<()> {
     let sheet = Sheet::new(filter);
-    let (success, failure) = sheet.count(&process::build_debug()?)?;
+    let (success, failure) = sheet.count(&debug_build::make()?)?;
     heading("Every key, debug build", LEGEND);
     sheet.print(&instruction_columns(&success, &failure));
     Ok(())

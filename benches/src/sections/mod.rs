@@ -2,6 +2,7 @@
 
 mod budget;
 mod build;
+mod debug_build;
 mod headline;
 mod http;
 mod keys;

@@ -11,6 +11,7 @@ use backon::Retryable;
 use retry_core::{Breaker, Hedge, Throttle, retry, retrying};
 use tokio::time::timeout;
 
+use super::debug_build;
 use crate::markdown::{heading, row, table, whole};
 use crate::process;
 use crate::settings::{JITTERED, LIMIT, POLICY};
@@ -92,7 +93,7 @@ pub fn serve() -> Result<()> {
 }
 
 pub fn print() -> Result<()> {
-    let depths = process::numbers(Command::new(process::build_debug()?).arg("depths"))?;
+    let depths = process::numbers(Command::new(debug_build::make()?).arg("depths"))?;
     heading("Stack in a debug build", "Five nested functions above a future of 64 KiB.");
     let rows = ROWS
         .iter()
