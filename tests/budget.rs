@@ -151,19 +151,30 @@ async fn a_budget_may_come_through_a_pointer_an_option_or_a_call() {
     use retry_core::retrying;
 
     static LAZY: LazyLock<Budget> = LazyLock::new(|| Budget::new(0.0, 9));
-    const ALIAS: &LazyLock<Budget> = &LAZY;
     macro_rules! calls {
         ($budget:expr) => {{
             let job = Job::down();
             retrying!(tries = 2, budget = $budget, async { job.call() }).await.unwrap_err().0
         }};
     }
-    assert_eq!([calls!(&LAZY), calls!(ALIAS), calls!(Some(&LAZY))], [2; 3]);
-    assert_eq!(LAZY.available(), 6);
+    assert_eq!([calls!(&LAZY), calls!(Some(&LAZY))], [2; 2]);
+    assert_eq!(LAZY.available(), 7);
 
     let (some, none) = (Some(Arc::new(Budget::new(0.0, 2))), None::<Arc<Budget>>);
     let calls = [calls!(some), calls!(some.clone()), calls!(some.as_deref()), calls!(&none)];
     assert_eq!(calls, [2, 2, 1, 2]);
+}
+
+// An older compiler lets no constant refer to a static that can change.
+#[rustversion::since(1.90)]
+#[tokio::test(start_paused = true)]
+async fn a_constant_may_refer_to_a_static_budget() {
+    use std::sync::LazyLock;
+
+    static LAZY: LazyLock<Budget> = LazyLock::new(|| Budget::new(0.0, 9));
+    const ALIAS: &LazyLock<Budget> = &LAZY;
+    let call = retry_core::retrying!(tries = 2, budget = ALIAS, async { None::<()> });
+    assert_eq!((call.await, LAZY.available()), (None, 8));
 }
 
 #[tokio::test(start_paused = true)]
