@@ -39,8 +39,9 @@ fn each_mistake_that_the_macros_catch_gives_their_message() {
     compare(is_in_our_words);
 }
 
-#[test]
+// Above `#[test]`, which would not see an `ignore` that is added after it.
 #[rustversion::attr(not(stable(1.95)), ignore = "these are the words of Rust 1.95")]
+#[test]
 fn each_mistake_that_the_compiler_catches_gives_its_message() {
     compare(|message| !is_in_our_words(message));
 }
