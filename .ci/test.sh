@@ -1,10 +1,8 @@
-# The README's test command, and then the tests that it ignores for want of a database server.
+# The README's test command, then with every feature, then the tests that need a database server.
 source "$(dirname "$0")/common.sh"
 
-cargo test --workspace --all-features
-(
-    source .ci/databases.sh
-    cargo test --workspace --all-features --test '*_database' -- --ignored
-)
-# Also the test that a retry allocates nothing, which the `metrics` feature rules out.
+# Only this run tests that a retry allocates nothing, which the `metrics` feature rules out.
 cargo test --workspace
+cargo test --workspace --all-features
+source .ci/databases.sh
+cargo test --workspace --all-features --test '*_database' -- --ignored
